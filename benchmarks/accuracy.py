@@ -20,10 +20,10 @@ from dicelens.calibration.reading import Die, Reading
 from dicelens.cli.output import console
 from dicelens.files import write_atomically
 from dicelens.table.photos import look
-from dicelens.vision.drawing import Mark, draw_dice
-from dicelens.vision.face import Pixels
-from dicelens.vision.photo import encode_jpeg, open_photo
-from dicelens.vision.sighting import Spot
+from dicelens.vision.detect.face import Pixels
+from dicelens.vision.draw.annotate import Mark, draw_dice
+from dicelens.vision.io.photo import encode_jpeg, open_photo
+from dicelens.vision.types import Spot
 
 DEGRADED_SIDE = 1024
 DEGRADED_QUALITY = 70

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from sklearn.cluster import DBSCAN
 
 from dicelens.calibration.reading import Die, Reading
-from dicelens.vision.face import Pixels
+from dicelens.vision.detect.face import Pixels
 
 _LONGEST_SIDE = 1280
 _SIZE_RANGE = 2.0  # a pip is within this factor of the median blob's diameter

@@ -14,14 +14,14 @@ import numpy as np
 from benchmarks.accuracy import print_table
 from benchmarks.labels import TrueDie, Truth, labelled_photos
 from benchmarks.scoring import colour_figures, judge
-from dicelens.calibration.dice_set import DiceSet, Example, Lesson
+from dicelens.calibration.colour.space import to_linear, to_srgb
 from dicelens.calibration.naming import name_dice
 from dicelens.calibration.reading import Die
-from dicelens.calibration.shades import to_linear, to_srgb
-from dicelens.vision.face import Pixels
-from dicelens.vision.photo import open_photo
-from dicelens.vision.seeing import see
-from dicelens.vision.sighting import DieDoubt, Sight
+from dicelens.calibration.sets.model import DiceSet, Example, Lesson
+from dicelens.vision.detect.detector import see
+from dicelens.vision.detect.face import Pixels
+from dicelens.vision.io.photo import open_photo
+from dicelens.vision.types import DieDoubt, Sight
 
 # Gains on linear red, green and blue, which the camera leaves wholly uncorrected.
 LAMPS = {

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from dicelens.vision.sighting import Spot
+from dicelens.vision.types import Spot
 
 
 @dataclass(frozen=True, slots=True)

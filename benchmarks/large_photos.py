@@ -54,7 +54,7 @@ def _make_photos(source: Path, folder: Path, batch: int) -> None:
     from PIL import ExifTags, Image
 
     from benchmarks.display_p3 import display_p3_profile
-    from dicelens.vision.photo import open_photo
+    from dicelens.vision.io.photo import open_photo
 
     image = Image.fromarray(open_photo(source))
 
@@ -95,7 +95,7 @@ def _seconds(photo: Path) -> tuple[float, float, float]:
     import cv2
 
     from dicelens import read
-    from dicelens.vision.photo import open_photo
+    from dicelens.vision.io.photo import open_photo
 
     def best(work: Callable[[], object]) -> float:
         times = []

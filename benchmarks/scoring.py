@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from benchmarks.labels import TrueDie, Truth
 from dicelens.calibration.reading import Die, Reading
-from dicelens.vision.sighting import DieDoubt, PictureDoubt, Spot
+from dicelens.vision.types import DieDoubt, PictureDoubt, Spot
 
 _COVER_THE_PHOTO = {PictureDoubt.TOO_DARK, PictureDoubt.BLURRED}
 

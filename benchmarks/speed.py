@@ -83,7 +83,7 @@ def _fast_and_blobs(frame: Path, rounds: int) -> tuple[Cost, Cost]:
 
     from benchmarks.baseline import read_blobs
     from dicelens import read
-    from dicelens.vision.photo import encode_jpeg, open_photo
+    from dicelens.vision.io.photo import encode_jpeg, open_photo
 
     cv2.setNumThreads(1)
     tiles = [cv2.pyrDown(open_photo(SAMPLES / f"{name}.jpg"))[20:380] for name in QUARTERS]

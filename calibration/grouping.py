@@ -5,13 +5,13 @@ from itertools import chain, count
 
 import numpy as np
 
-from dicelens.calibration.classifier import fit
-from dicelens.calibration.dice_set import DEFAULT_COLOURS, DiceSet, Example
-from dicelens.calibration.fit_cache import classifier_for
-from dicelens.calibration.looks import looks_of
-from dicelens.calibration.palette import default_chances
-from dicelens.calibration.shades import LUMINANCE, to_srgb
-from dicelens.calibration.spreads import shipped_spreads
+from dicelens.calibration.colour.classifier import fit
+from dicelens.calibration.colour.features import features_of
+from dicelens.calibration.colour.fit_cache import classifier_for
+from dicelens.calibration.colour.palette import default_chances
+from dicelens.calibration.colour.space import LUMINANCE, to_srgb
+from dicelens.calibration.colour.spreads import shipped_spreads
+from dicelens.calibration.sets.model import DEFAULT_COLOURS, DiceSet, Example
 from dicelens.names import find
 
 Appearances = Sequence[tuple[float, ...]]
@@ -40,7 +40,7 @@ def cluster(appearances: Appearances, groups: int | None = None) -> list[list[in
     from sklearn.cluster import AgglomerativeClustering
 
     each_its_own = fit([Example(str(n), appearance) for n, appearance in enumerate(appearances)])
-    distances = each_its_own.distances(looks_of(appearances))
+    distances = each_its_own.distances(features_of(appearances))
     labels = AgglomerativeClustering(
         n_clusters=groups,
         metric="precomputed",
@@ -60,7 +60,7 @@ def fresh_name(appearances: Appearances, taken: Sequence[str]) -> str:
 def _descriptions(appearances: Appearances) -> list[str]:
     """The dice's default name, and then that name with each thing that marks them out."""
     colour = DEFAULT_COLOURS[default_chances(appearances).mean(axis=0).argmax()]
-    body, pips = looks_of(appearances).body_and_pips()
+    body, pips = features_of(appearances).body_and_pips()
     red, green, blue = to_srgb(pips)
     names = [colour]
     if green > 1.6 * blue and green > 0.65 * red > 60:
@@ -79,5 +79,5 @@ def _known(appearances: Appearances, dice_set: DiceSet) -> list[str]:
     """The set's name for each die, or "" for a stranger."""
     if not dice_set.examples or not appearances:
         return [""] * len(appearances)
-    likeliest = classifier_for(dice_set).chances(looks_of(appearances)).argmax(axis=1)
+    likeliest = classifier_for(dice_set).chances(features_of(appearances)).argmax(axis=1)
     return [(*dice_set.colours, "")[index] for index in likeliest]

@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from dicelens.calibration.dice_set import DEFAULT_COLOURS, DiceSet
-from dicelens.calibration.fit_cache import classifier_for
-from dicelens.calibration.looks import looks_of
-from dicelens.calibration.one_each import with_one_each
-from dicelens.calibration.palette import default_chances
+from dicelens.calibration.colour.features import features_of
+from dicelens.calibration.colour.fit_cache import classifier_for
+from dicelens.calibration.colour.one_each import with_one_each
+from dicelens.calibration.colour.palette import default_chances
+from dicelens.calibration.colour.space import Array
 from dicelens.calibration.reading import Die, Reading
-from dicelens.calibration.shades import Array
+from dicelens.calibration.sets.model import DEFAULT_COLOURS, DiceSet
 from dicelens.names import find
-from dicelens.vision.measures import is_greyscale
-from dicelens.vision.sighting import DieDoubt, Sight, Sighting
+from dicelens.vision.detect.measures import is_greyscale
+from dicelens.vision.types import DieDoubt, Sight, Sighting
 
 # A name is believed only if it is this probable, and so many times likelier than any other name.
 # The second is the stricter: a stranger is rare, but the die's near twin is often on the table.
@@ -37,7 +37,7 @@ def name_dice(
         if dice_set is None:
             chances = default_chances(appearances)
         else:
-            chances = classifier_for(dice_set).chances(looks_of(appearances))
+            chances = classifier_for(dice_set).chances(features_of(appearances))
         wanted = {names.index(known) for typed in one_each if (known := find(typed, names))}
         rows = with_one_each(chances, sorted(wanted))
         dice = tuple(_named(seen, names, row) for seen, row in zip(sight.dice, rows, strict=True))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from dicelens.vision.sighting import DieDoubt, PictureDoubt, Spot
+from dicelens.vision.types import DieDoubt, PictureDoubt, Spot
 
 
 @dataclass(frozen=True, slots=True)

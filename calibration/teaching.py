@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from dicelens.calibration import grouping, lessons, store
-from dicelens.calibration.dice_set import DiceSet, DiceSetError, Lesson, clean_name
-from dicelens.calibration.looks import looks_of
+from dicelens.calibration import grouping
+from dicelens.calibration.colour.features import features_of
+from dicelens.calibration.colour.space import to_hex
 from dicelens.calibration.reading import Reading
-from dicelens.calibration.shades import to_hex
+from dicelens.calibration.sets import lessons, store
+from dicelens.calibration.sets.model import DiceSet, DiceSetError, Lesson, clean_name
 from dicelens.names import find, unknown
-from dicelens.vision.sighting import DieDoubt
+from dicelens.vision.types import DieDoubt
 
 SKIPPED = "-"
 
@@ -63,7 +64,7 @@ class Teaching:
         groups = []
         for name in self._group_names():
             numbers = self._numbers(name)
-            body, _ = looks_of(self._appearances(numbers)).body_and_pips()
+            body, _ = features_of(self._appearances(numbers)).body_and_pips()
             groups.append(Group(name, numbers, to_hex(body), bindings.get(name)))
         return tuple(groups)
 

@@ -39,28 +39,28 @@ __all__ = [
 ]
 
 _MODULE_OF = {
-    "AbilityCheck": "rules.dcc",
-    "ActionRoll": "rules.glasspunk",
+    "AbilityCheck": "rules.games.dcc",
+    "ActionRoll": "rules.games.glasspunk.action",
     "Answers": "table.answers",
-    "BaneRoll": "rules.banes",
+    "BaneRoll": "rules.games.dad6.banes",
     "Campaign": "api.campaign",
-    "Cast": "rules.cast",
-    "DiceSet": "calibration.dice_set",
+    "Cast": "rules.games.glasspunk.cast",
+    "DiceSet": "calibration.sets.model",
     "DicelensError": "errors",
     "Die": "calibration.reading",
-    "DieDoubt": "vision.sighting",
-    "DoAnything": "rules.dad6",
-    "Odds": "rules.odds",
-    "Oracle": "rules.oracle",
-    "Outcome": "rules.outcome",
-    "PictureDoubt": "vision.sighting",
+    "DieDoubt": "vision.types",
+    "DoAnything": "rules.games.dad6.challenge",
+    "Odds": "rules.core.odds",
+    "Oracle": "rules.games.oracle",
+    "Outcome": "rules.core.outcome",
+    "PictureDoubt": "vision.types",
     "Reading": "calibration.reading",
-    "Recovery": "rules.recovery",
+    "Recovery": "rules.games.storyteller.recovery",
     "RollHeld": "api.rolls",
-    "Spot": "vision.sighting",
-    "Storyteller": "rules.storyteller",
+    "Spot": "vision.types",
+    "Storyteller": "rules.games.storyteller.action",
     "Throw": "table.throw",
-    "load_set": "calibration.store",
+    "load_set": "calibration.sets.store",
     "odds": "api.rolls",
     "read": "table.photos",
     "resolve": "api.rolls",
@@ -71,26 +71,26 @@ _MODULE_OF = {
 if TYPE_CHECKING:
     from dicelens.api.campaign import Campaign
     from dicelens.api.rolls import RollHeld, odds, resolve
-    from dicelens.calibration.dice_set import DiceSet
     from dicelens.calibration.reading import Die, Reading
-    from dicelens.calibration.store import load_set
+    from dicelens.calibration.sets.model import DiceSet
+    from dicelens.calibration.sets.store import load_set
     from dicelens.errors import DicelensError
-    from dicelens.rules.banes import BaneRoll
-    from dicelens.rules.cast import Cast
-    from dicelens.rules.dad6 import DoAnything
-    from dicelens.rules.dcc import AbilityCheck
-    from dicelens.rules.glasspunk import ActionRoll
-    from dicelens.rules.odds import Odds
-    from dicelens.rules.oracle import Oracle
-    from dicelens.rules.outcome import Outcome
-    from dicelens.rules.recovery import Recovery
-    from dicelens.rules.storyteller import Storyteller
+    from dicelens.rules.core.odds import Odds
+    from dicelens.rules.core.outcome import Outcome
+    from dicelens.rules.games.dad6.banes import BaneRoll
+    from dicelens.rules.games.dad6.challenge import DoAnything
+    from dicelens.rules.games.dcc import AbilityCheck
+    from dicelens.rules.games.glasspunk.action import ActionRoll
+    from dicelens.rules.games.glasspunk.cast import Cast
+    from dicelens.rules.games.oracle import Oracle
+    from dicelens.rules.games.storyteller.action import Storyteller
+    from dicelens.rules.games.storyteller.recovery import Recovery
     from dicelens.table.answers import Answers
     from dicelens.table.photos import read
     from dicelens.table.sets import teach
     from dicelens.table.throw import Throw
     from dicelens.table.watching import watch
-    from dicelens.vision.sighting import DieDoubt, PictureDoubt, Spot
+    from dicelens.vision.types import DieDoubt, PictureDoubt, Spot
 else:
 
     def __getattr__(name: str) -> object:

@@ -57,7 +57,7 @@ def test_the_wheel_holds_every_module_and_data_file_and_nothing_else(wheel):
 
 def test_the_models_ship_and_weigh_at_most_ten_megabytes(wheel):
     assert any(name.endswith(".onnx") for name in wheel)
-    learnt = ("dicelens/models/", "dicelens/calibration/fitted/")
+    learnt = ("dicelens/models/", "dicelens/calibration/colour/fitted/")
     assert sum(size for name, size in wheel.items() if name.startswith(learnt)) <= 10_000_000
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from dicelens.vision.levels import LARGEST_PX, SMALLEST_PX, STRIDE, brighten, shrink
+from dicelens.vision.detect.pyramid import LARGEST_PX, SMALLEST_PX, STRIDE, brighten, shrink
 from training.photos import RENDERS, Mined, Photo
 from training.render.records import Array, Rng, are_dice
 from training.render.scene import Scene

@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from dicelens.models.runtime import Net
-from dicelens.vision.finding import find
-from dicelens.vision.glances import NO_DIE, OTHER_DIE, UPRIGHT, View, glance
-from dicelens.vision.sighting import Spot
+from dicelens.vision.detect.finder import find
+from dicelens.vision.detect.pips import NO_DIE, OTHER_DIE, UPRIGHT, View, glance
+from dicelens.vision.types import Spot
 from training.photos import RENDERS, UNREADABLE, Mined, Photo
 from training.render.records import Array, Kind, Rng, are_dice
 from training.render.scene import Scene

@@ -7,8 +7,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from dicelens.vision.glances import OTHER_DIE
-from dicelens.vision.sighting import Spot
+from dicelens.vision.detect.pips import OTHER_DIE
+from dicelens.vision.types import Spot
 from training.render.records import Array
 
 UNREADABLE = -1

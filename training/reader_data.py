@@ -6,9 +6,9 @@ from collections.abc import Collection, Sequence
 import cv2
 import numpy as np
 
-from dicelens.vision.crops import CROP_EDGES, CROP_SIDE, crop_to_picture, cut
-from dicelens.vision.glances import NO_DIE, OTHER_DIE
-from dicelens.vision.sighting import Spot
+from dicelens.vision.detect.crops import CROP_EDGES, CROP_SIDE, crop_to_picture, cut
+from dicelens.vision.detect.pips import NO_DIE, OTHER_DIE
+from dicelens.vision.types import Spot
 from training.nets import CLASSES
 from training.photos import RENDERS, UNREADABLE, Mined, Photo
 from training.render.records import TOP, TOP_PIP, Array, Kind, Record, Rng, are_dice

@@ -11,13 +11,13 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.utils.class_weight import compute_sample_weight
 
 from dicelens.models.runtime import Net
-from dicelens.vision.candidates import Candidate, study
-from dicelens.vision.finding import find
-from dicelens.vision.glances import OTHER_DIE
-from dicelens.vision.levels import shrink
-from dicelens.vision.quality import picture_doubts
-from dicelens.vision.sighting import PictureDoubt
-from dicelens.vision.verdicts import Thresholds, evidence, plain_dice, value_chances, weigh
+from dicelens.vision.detect.augment import Candidate, study
+from dicelens.vision.detect.decide import Thresholds, evidence, plain_dice, value_chances, weigh
+from dicelens.vision.detect.finder import find
+from dicelens.vision.detect.pips import OTHER_DIE
+from dicelens.vision.detect.pyramid import shrink
+from dicelens.vision.detect.quality import picture_doubts
+from dicelens.vision.types import PictureDoubt
 from training.photos import UNREADABLE, Photo
 from training.render.records import Array, Kind, are_dice
 from training.render.scene import Scene

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from dicelens.vision.sighting import DieDoubt, PictureDoubt
+from dicelens.vision.types import DieDoubt, PictureDoubt
 
 _SMALL_PX = 32
 _REMEDIES: dict[PictureDoubt | DieDoubt, str] = {

@@ -6,14 +6,14 @@ from typing import Any
 
 from dicelens.api.dice import Dice, Given, take
 from dicelens.api.rolls import outcome_of
-from dicelens.calibration.dice_set import DiceSet
-from dicelens.calibration.store import choose_set
+from dicelens.calibration.sets.model import DiceSet
+from dicelens.calibration.sets.store import choose_set
 from dicelens.campaign.stats import fairness
-from dicelens.rules.edits import EDITS
-from dicelens.rules.game import Game
-from dicelens.rules.odds import Odds
-from dicelens.rules.outcome import Outcome
-from dicelens.rules.words import pick
+from dicelens.rules.core.edits import EDITS
+from dicelens.rules.core.game import Game
+from dicelens.rules.core.odds import Odds
+from dicelens.rules.core.outcome import Outcome
+from dicelens.rules.core.words import pick
 from dicelens.table.answers import Answers
 from dicelens.table.setup import agree
 from dicelens.table.table import Table

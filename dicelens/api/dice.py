@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from typing import TypeAlias
 
-from dicelens.calibration.dice_set import DiceSet
 from dicelens.calibration.reading import Reading
-from dicelens.rules.errors import RuleError
+from dicelens.calibration.sets.model import DiceSet
+from dicelens.rules.core.errors import RuleError
 from dicelens.table.answers import Answers
 from dicelens.table.awaiting import wanted_from_camera
 from dicelens.table.open_roll import OpenRoll

@@ -4,13 +4,13 @@ import os
 from collections.abc import Mapping, Sequence
 
 from dicelens.api.dice import Dice, take
-from dicelens.calibration.dice_set import DiceSet
-from dicelens.calibration.store import choose_set
-from dicelens.rules.errors import RuleError
-from dicelens.rules.game import Game, Situation
-from dicelens.rules.odds import Odds
-from dicelens.rules.outcome import Outcome
-from dicelens.rules.state import State
+from dicelens.calibration.sets.model import DiceSet
+from dicelens.calibration.sets.store import choose_set
+from dicelens.rules.core.errors import RuleError
+from dicelens.rules.core.game import Game, Situation
+from dicelens.rules.core.odds import Odds
+from dicelens.rules.core.outcome import Outcome
+from dicelens.rules.core.state import State
 from dicelens.table.answers import Answers
 from dicelens.table.library.shelf import Shelf
 from dicelens.table.question import Question

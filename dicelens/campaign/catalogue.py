@@ -6,7 +6,7 @@ from dicelens.campaign.errors import CampaignError
 from dicelens.files import explain, write_atomically
 from dicelens.home import data_home
 from dicelens.names import find
-from dicelens.rules.words import file_name
+from dicelens.rules.core.words import file_name
 
 DEFAULT_NAME = "default"
 _SUFFIX = ".sqlite3"

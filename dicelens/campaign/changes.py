@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-from dicelens.rules.spells import ELEMENTS, describe, recipe_words
-from dicelens.rules.state import State
+from dicelens.rules.core.state import State
+from dicelens.rules.games.glasspunk.spells import ELEMENTS, describe, recipe_words
 
 _SHEET_WORDS = {"magic": "Magic", "max_magic": "Magic after a rest"}
 

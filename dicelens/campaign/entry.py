@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from dicelens.campaign.changes import Change
-from dicelens.rules.dice import RolledDie
+from dicelens.rules.core.dice import RolledDie
 
 
 @dataclass(frozen=True, slots=True)

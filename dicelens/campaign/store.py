@@ -14,7 +14,7 @@ from dicelens.campaign.changes import Change, apply
 from dicelens.campaign.database import damaged, reading, writing
 from dicelens.campaign.entry import Entry
 from dicelens.campaign.errors import CampaignError
-from dicelens.rules.state import State
+from dicelens.rules.core.state import State
 
 _UNDONE = "EXISTS (SELECT 1 FROM entries AS later WHERE later.undoes = entries.id)"
 _SELECT = f"""

@@ -7,8 +7,8 @@ from typing import Final, Literal
 
 from dicelens.cli.output import console, printable
 from dicelens.names import find, fold
-from dicelens.rules.errors import RuleError
-from dicelens.rules.terms import whole
+from dicelens.rules.core.errors import RuleError
+from dicelens.rules.core.terms import whole
 from dicelens.table.answers import Answers
 from dicelens.table.turn import Turn
 

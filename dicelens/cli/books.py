@@ -11,8 +11,8 @@ from dicelens.cli.forms import CampaignOption, add_command
 from dicelens.cli.groups import add_group
 from dicelens.cli.output import JsonFlag, Status, console, print_error, print_json
 from dicelens.cli.results import columns, spells_view, stack, text
-from dicelens.rules.cast import Cast
-from dicelens.rules.game import Game, OracleSheet
+from dicelens.rules.core.game import Game, OracleSheet
+from dicelens.rules.games.glasspunk.cast import Cast
 from dicelens.table.library.errors import LibraryError
 from dicelens.table.library.shelf import Kind, Shelf, start_file
 from dicelens.table.table import Table

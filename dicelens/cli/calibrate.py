@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dicelens.calibration import lessons, store
-from dicelens.calibration.dice_set import DiceSet, DiceSetError
 from dicelens.calibration.reading import Reading
+from dicelens.calibration.sets import lessons, store
+from dicelens.calibration.sets.model import DiceSet, DiceSetError
 from dicelens.cli import set_views
 from dicelens.cli.camera import TrayOption, throws
 from dicelens.cli.output import JsonFlag, Status, can_ask, console, print_error, print_json
@@ -21,7 +21,7 @@ from dicelens.errors import DicelensError
 
 if TYPE_CHECKING:
     from dicelens.calibration.teaching import Teaching
-    from dicelens.vision.face import Pixels
+    from dicelens.vision.detect.face import Pixels
 
 Seen = tuple[Reading, "Pixels"]
 

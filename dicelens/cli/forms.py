@@ -9,7 +9,7 @@ import typer
 from dicelens.campaign.catalogue import campaign_names
 from dicelens.cli.live_panel import tell
 from dicelens.names import find, near_miss
-from dicelens.rules.terms import Form, Term, terms_of
+from dicelens.rules.core.terms import Form, Term, terms_of
 
 
 def _warn_of_near_miss(typed: str | None) -> str | None:

@@ -10,12 +10,12 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from dicelens.calibration.dice_set import DiceSetError
+from dicelens.calibration.sets.model import DiceSetError
 from dicelens.calibration.teaching import SKIPPED, Draft, Group, Teaching
 from dicelens.cli import set_views
 from dicelens.cli.output import console, print_error
 from dicelens.table.photos import draw_reading
-from dicelens.vision.face import Pixels
+from dicelens.vision.detect.face import Pixels
 
 _HELP = """\
 Enter         accept these names

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from dicelens.calibration.store import choose_set
+from dicelens.calibration.sets.store import choose_set
 from dicelens.cli.books import ActorOption, SpellbookOption, list_spells
 from dicelens.cli.camera import TrayOption, throw_roll
 from dicelens.cli.forms import CampaignOption, add_command
@@ -15,11 +15,11 @@ from dicelens.cli.output import JsonFlag, can_ask, console, print_json
 from dicelens.cli.readings import SetOption
 from dicelens.cli.results import setup_view
 from dicelens.cli.turns import Keeping, finish
-from dicelens.rules.cast import Cast
-from dicelens.rules.dice import parse_dice
-from dicelens.rules.errors import RuleError
-from dicelens.rules.game import Game
-from dicelens.rules.games import GAMES
+from dicelens.rules.core.dice import parse_dice
+from dicelens.rules.core.errors import RuleError
+from dicelens.rules.core.game import Game
+from dicelens.rules.games.glasspunk.cast import Cast
+from dicelens.rules.games.registry import GAMES
 from dicelens.table.answers import Answers
 from dicelens.table.awaiting import wanted_from_camera
 from dicelens.table.seen import Seen, see_photo
@@ -177,7 +177,7 @@ def _throw(
 
 def _one_photo(argument: str) -> str:
     """The photo that an argument names, which may be the only one of a folder or a wildcard."""
-    from dicelens.vision.photo_files import find_photos
+    from dicelens.vision.io.photo_files import find_photos
 
     typed: Sequence[object] = ()
     with suppress(RuleError):

@@ -15,7 +15,7 @@ from dicelens.cli.readings import SetOption, reading_summary, reading_table
 from dicelens.errors import DicelensError
 from dicelens.files import write_atomically
 from dicelens.names import fold
-from dicelens.vision.photo_files import NoPhotosError, find_photos
+from dicelens.vision.io.photo_files import NoPhotosError, find_photos
 
 
 def register(app: typer.Typer) -> None:
@@ -45,9 +45,9 @@ def read(
 
     Example: dicelens read roll.jpg --draw drawn
     """
-    from dicelens.calibration.store import choose_set
+    from dicelens.calibration.sets.store import choose_set
     from dicelens.table.photos import draw_reading, look
-    from dicelens.vision.photo import PhotoError, encode_jpeg
+    from dicelens.vision.io.photo import PhotoError, encode_jpeg
 
     dice_set = choose_set(set_name)
     batch = list(_expand(photos))

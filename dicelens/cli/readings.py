@@ -6,7 +6,7 @@ import typer
 
 from dicelens.calibration.reading import Reading
 from dicelens.cli.output import printable
-from dicelens.vision.sighting import DieDoubt, PictureDoubt
+from dicelens.vision.types import DieDoubt, PictureDoubt
 
 if TYPE_CHECKING:
     from rich.console import RenderableType

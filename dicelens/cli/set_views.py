@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dicelens.calibration.dice_set import DiceSet, Lesson
+from dicelens.calibration.sets.model import DiceSet, Lesson
 from dicelens.cli.output import console, print_json
 from dicelens.files import WriteError, write_atomically
 from dicelens.home import data_home
@@ -15,8 +15,8 @@ from dicelens.names import near_miss
 if TYPE_CHECKING:
     from rich.text import Text
 
-    from dicelens.calibration.report import Report
-    from dicelens.vision.face import Pixels
+    from dicelens.calibration.sets.report import Report
+    from dicelens.vision.detect.face import Pixels
 
 SetArgument = Annotated[str, typer.Argument(metavar="SET", help="The dice set's name.")]
 DrawOption = Annotated[
@@ -40,7 +40,7 @@ def parse_bindings(typed: Sequence[str]) -> dict[str, str | None]:
 
 def note_pools(targets: Iterable[str | None]) -> None:
     """Any word may name a pool, so a misspelt element would pass for one unnoticed."""
-    from dicelens.rules.spells import ELEMENTS, element_or_none
+    from dicelens.rules.games.glasspunk.spells import ELEMENTS, element_or_none
 
     for target in filter(None, targets):
         if not element_or_none(target) and (guess := near_miss(target, ELEMENTS.values())):
@@ -50,7 +50,7 @@ def note_pools(targets: Iterable[str | None]) -> None:
 
 def save_picture(image_rgb: "Pixels", name: str, folder: Path | None) -> Path | None:
     """Write `name.jpg`. One that nobody asked for is no reason to fail on a read-only disk."""
-    from dicelens.vision.photo import encode_jpeg
+    from dicelens.vision.io.photo import encode_jpeg
 
     path = (folder or data_home() / "cache") / f"{name}.jpg"
     try:
@@ -64,8 +64,8 @@ def save_picture(image_rgb: "Pixels", name: str, folder: Path | None) -> Path | 
 
 def show_set(dice_set: DiceSet, folder: Path | None, *, as_json: bool) -> None:
     """The set's colours, its closest pairs, any warning, and where its swatches are drawn."""
-    from dicelens.calibration.report import report
-    from dicelens.calibration.swatches import draw_swatches
+    from dicelens.calibration.sets.report import report
+    from dicelens.calibration.sets.swatches import draw_swatches
 
     described = report(dice_set)
     drawn = save_picture(draw_swatches(described), f"{dice_set.name}-swatches", folder)

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from dicelens.calibration import lessons, store
-from dicelens.calibration.dice_set import DiceSetError
+from dicelens.calibration.sets import lessons, store
+from dicelens.calibration.sets.model import DiceSetError
 from dicelens.cli import set_views
 from dicelens.cli.output import JsonFlag, console, print_json, printable
 from dicelens.cli.set_views import DrawOption, SetArgument

@@ -7,7 +7,7 @@ from functools import partial
 from dicelens.cli.asking import TAKE_BACK, answer_question, choose_option
 from dicelens.cli.output import can_ask, console, print_error
 from dicelens.cli.results import text, turn_view
-from dicelens.rules.errors import RuleError
+from dicelens.rules.core.errors import RuleError
 from dicelens.table.answers import Answers
 from dicelens.table.seen import Seen
 from dicelens.table.setup import Setup

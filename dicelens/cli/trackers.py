@@ -13,9 +13,9 @@ from dicelens.cli.groups import add_group
 from dicelens.cli.output import JsonFlag, console, print_json
 from dicelens.cli.results import columns, text
 from dicelens.names import near_miss
-from dicelens.rules.banes import MEANINGS
-from dicelens.rules.spells import ELEMENTS, describe
-from dicelens.rules.state import Character, State
+from dicelens.rules.core.state import Character, State
+from dicelens.rules.games.dad6.banes import MEANINGS
+from dicelens.rules.games.glasspunk.spells import ELEMENTS, describe
 
 Rows = Iterator[tuple[str, str]]
 

@@ -10,7 +10,7 @@ from dicelens.cli.readings import reading_table
 from dicelens.cli.results import text, turn_view
 from dicelens.cli.settling import settle
 from dicelens.files import write_atomically
-from dicelens.rules.words import joined
+from dicelens.rules.core.words import joined
 from dicelens.table.answers import Answers
 from dicelens.table.corrections import learn
 from dicelens.table.seen import Seen

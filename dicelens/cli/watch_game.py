@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from dicelens.calibration.store import choose_set
+from dicelens.calibration.sets.store import choose_set
 from dicelens.cli.camera import collect
 from dicelens.cli.live_panel import LivePanel
 from dicelens.cli.output import Status, console
 from dicelens.cli.results import setup_view
 from dicelens.cli.turns import Keeping, finish
 from dicelens.names import find
-from dicelens.rules.errors import RuleError
-from dicelens.rules.terms import pairs
+from dicelens.rules.core.errors import RuleError
+from dicelens.rules.core.terms import pairs
 from dicelens.table.answers import Answers
 from dicelens.table.awaiting import wanted_from_camera
 from dicelens.table.seen import Seen

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from dicelens.rules.errors import RuleError
-from dicelens.rules.terms import split, whole
+from dicelens.rules.core.errors import RuleError
+from dicelens.rules.core.terms import split, whole
 
 EVERYTHING = "all"
 

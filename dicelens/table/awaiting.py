@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from dicelens.calibration.reading import Reading
-from dicelens.rules.dice import parse_dice
-from dicelens.rules.errors import RuleError
+from dicelens.rules.core.dice import parse_dice
+from dicelens.rules.core.errors import RuleError
 from dicelens.table.answers import Answers
 from dicelens.table.setup import Setup
 from dicelens.table.turn import play

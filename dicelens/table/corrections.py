@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from dicelens.calibration.dice_set import DEFAULT_COLOURS, DiceSet
+from dicelens.calibration.sets.model import DEFAULT_COLOURS, DiceSet
 from dicelens.errors import DicelensError
 from dicelens.table.gathering import gather
 from dicelens.table.turn import Turn
-from dicelens.vision.sighting import DieDoubt
+from dicelens.vision.types import DieDoubt
 
 
 def learn(dice_set: DiceSet | None, turn: Turn) -> tuple[tuple[str, str], ...]:
@@ -26,7 +26,7 @@ def learn(dice_set: DiceSet | None, turn: Turn) -> tuple[tuple[str, str], ...]:
             continue  # its owner's roll teaches it
         seen = turn.reading.dice[number - 1]
         if colour != seen.colour or DieDoubt.COLOUR in seen.doubts:
-            from dicelens.calibration.lessons import correct  # loads NumPy
+            from dicelens.calibration.sets.lessons import correct  # loads NumPy
 
             with suppress(DicelensError):
                 if lesson := correct(dice_set.name, seen, colour):
@@ -37,7 +37,7 @@ def learn(dice_set: DiceSet | None, turn: Turn) -> tuple[tuple[str, str], ...]:
 def forget(lessons: Iterable[tuple[str, str]]) -> None:
     """Take lessons back. One that is already gone, or whose set is, is passed over."""
     for set_name, lesson in lessons:
-        from dicelens.calibration.lessons import take_back  # loads NumPy
+        from dicelens.calibration.sets.lessons import take_back  # loads NumPy
 
         with suppress(DicelensError):
             take_back(set_name, lesson)

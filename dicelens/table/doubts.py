@@ -6,15 +6,15 @@ from dataclasses import replace
 from itertools import chain, product
 
 from dicelens.calibration.reading import Reading
-from dicelens.rules.dice import RolledDie
-from dicelens.rules.errors import RuleError
-from dicelens.rules.words import dice_count
+from dicelens.rules.core.dice import RolledDie
+from dicelens.rules.core.errors import RuleError
+from dicelens.rules.core.words import dice_count
 from dicelens.table.answers import Answers
 from dicelens.table.gathering import Gathered
 from dicelens.table.matching import Hand, match
 from dicelens.table.question import Question
 from dicelens.table.setup import Setup
-from dicelens.vision.sighting import DieDoubt, PictureDoubt
+from dicelens.vision.types import DieDoubt, PictureDoubt
 
 _ASKING = {
     DieDoubt.VALUE: "Die {number} looks like a {value}, but is hard to read. What does it show?",

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
-from dicelens.rules.banes import MEANINGS
-from dicelens.rules.edits import EDITS
-from dicelens.rules.games import GAMES
-from dicelens.rules.spells import ELEMENTS
-from dicelens.rules.state import State
-from dicelens.rules.terms import Form, terms_of
+from dicelens.rules.core.edits import EDITS
+from dicelens.rules.core.state import State
+from dicelens.rules.core.terms import Form, terms_of
+from dicelens.rules.games.dad6.banes import MEANINGS
+from dicelens.rules.games.glasspunk.spells import ELEMENTS
+from dicelens.rules.games.registry import GAMES
 from dicelens.table.library.errors import LibraryError
 from dicelens.table.library.shelf import Shelf
 

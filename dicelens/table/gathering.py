@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 from dicelens.calibration.reading import Die, Reading
 from dicelens.names import find
-from dicelens.rules.dice import MOST_DICE, RolledDie, check_face, parse_dice
-from dicelens.rules.errors import RuleError
-from dicelens.rules.words import dice_count, new_name
+from dicelens.rules.core.dice import MOST_DICE, RolledDie, check_face, parse_dice
+from dicelens.rules.core.errors import RuleError
+from dicelens.rules.core.words import dice_count, new_name
 from dicelens.table.answers import Answers
 from dicelens.table.setup import Setup
-from dicelens.vision.sighting import DieDoubt
+from dicelens.vision.types import DieDoubt
 
 _OF_VALUE = {DieDoubt.VALUE, DieDoubt.COCKED, DieDoubt.CUT_OFF}
 

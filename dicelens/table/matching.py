@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from dicelens.rules.dice import RolledDie, check_face
-from dicelens.rules.errors import RuleError
-from dicelens.rules.words import dice_count, joined
+from dicelens.rules.core.dice import RolledDie, check_face
+from dicelens.rules.core.errors import RuleError
+from dicelens.rules.core.words import dice_count, joined
 from dicelens.table.question import Question
 from dicelens.table.setup import Setup
 

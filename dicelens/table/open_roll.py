@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 from dicelens.calibration.reading import Reading
 from dicelens.table.throw import Throw, landing_of
-from dicelens.vision.sighting import DieDoubt, PictureDoubt, Sight, Sighting, Spot
+from dicelens.vision.types import DieDoubt, PictureDoubt, Sight, Sighting, Spot
 
 if TYPE_CHECKING:
-    from dicelens.calibration.dice_set import DiceSet
+    from dicelens.calibration.sets.model import DiceSet
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,13 +7,13 @@ from typing import TypeAlias, TypeVar
 
 import numpy as np
 
-from dicelens.calibration.dice_set import DiceSet
 from dicelens.calibration.naming import name_dice
 from dicelens.calibration.reading import Die, Reading
-from dicelens.calibration.store import choose_set
-from dicelens.vision.face import Pixels
-from dicelens.vision.photo import Photo, PhotoError, load_photo
-from dicelens.vision.sighting import Sight, Sighting, Spot
+from dicelens.calibration.sets.model import DiceSet
+from dicelens.calibration.sets.store import choose_set
+from dicelens.vision.detect.face import Pixels
+from dicelens.vision.io.photo import Photo, PhotoError, load_photo
+from dicelens.vision.types import Sight, Sighting, Spot
 
 Picture: TypeAlias = str | os.PathLike[str] | bytes | Pixels
 _Placed = TypeVar("_Placed", Sighting, Spot)
@@ -50,7 +50,7 @@ def read(photo: Picture, *, dice_set: DiceSet | str | None = None, fast: bool = 
 def look(photo: Picture, *, fast: bool = False) -> Look:
     """Open a picture and see its dice, keeping the pixels for drawing."""
     opened = _open(photo)
-    from dicelens.vision.seeing import see  # a bad file is refused before the nets load
+    from dicelens.vision.detect.detector import see  # a bad file is refused before the nets load
 
     sight = see(opened.image_rgb, fast=fast)
     scale = max(opened.width, opened.height) / max(sight.width, sight.height)
@@ -72,7 +72,7 @@ def draw_reading(
 
     `labels`, one for each die, take the place of colour and value.
     """
-    from dicelens.vision.drawing import Mark, draw_dice
+    from dicelens.vision.draw.annotate import Mark, draw_dice
 
     scale = image_rgb.shape[1] / reading.width
     texts = [_label(die) for die in reading.dice] if labels is None else labels

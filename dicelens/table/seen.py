@@ -6,12 +6,12 @@ import hashlib
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from dicelens.calibration.dice_set import DiceSet
 from dicelens.calibration.reading import Reading
+from dicelens.calibration.sets.model import DiceSet
 from dicelens.table.turn import SeenBy, Turn
 
 if TYPE_CHECKING:
-    from dicelens.vision.face import Pixels
+    from dicelens.vision.detect.face import Pixels
 
 _LOG_SIDE = 960
 _LOG_QUALITY = 80
@@ -32,7 +32,7 @@ class Seen:
         import numpy as np
 
         from dicelens.table.photos import draw_reading
-        from dicelens.vision.photo import encode_jpeg
+        from dicelens.vision.io.photo import encode_jpeg
 
         image_rgb = self.image_rgb
         if (scale := longest_side / max(image_rgb.shape)) < 1:

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from dicelens.calibration import lessons
-from dicelens.calibration.dice_set import DiceSet
+from dicelens.calibration.sets import lessons
+from dicelens.calibration.sets.model import DiceSet
 from dicelens.calibration.teaching import SKIPPED
 from dicelens.table.photos import Picture, look
 

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from dicelens.calibration.dice_set import DEFAULT_COLOURS, DiceSet
+from dicelens.calibration.sets.model import DEFAULT_COLOURS, DiceSet
 from dicelens.names import find, fold, near_miss, unknown
-from dicelens.rules.bindings import Bindings
-from dicelens.rules.dice import RolledDie
-from dicelens.rules.errors import RuleError
-from dicelens.rules.game import Game, Plan, Situation
-from dicelens.rules.odds import Odds
-from dicelens.rules.spells import ELEMENT_NAMES
+from dicelens.rules.core.bindings import Bindings
+from dicelens.rules.core.dice import RolledDie
+from dicelens.rules.core.errors import RuleError
+from dicelens.rules.core.game import Game, Plan, Situation
+from dicelens.rules.core.odds import Odds
+from dicelens.rules.games.glasspunk.spells import ELEMENT_NAMES
 
 
 @dataclass(frozen=True, slots=True)

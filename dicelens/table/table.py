@@ -6,21 +6,21 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from dicelens.calibration.dice_set import DiceSet
 from dicelens.calibration.reading import Reading
+from dicelens.calibration.sets.model import DiceSet
 from dicelens.campaign.changes import difference
 from dicelens.campaign.entry import Entry
 from dicelens.campaign.store import Campaign
 from dicelens.errors import DicelensError
-from dicelens.rules.bindings import parse_bindings
-from dicelens.rules.cast import SpellChance, spell_chances
-from dicelens.rules.edits import EDITS
-from dicelens.rules.errors import RuleError
-from dicelens.rules.game import Game, Situation
-from dicelens.rules.games import GAMES
-from dicelens.rules.state import State
-from dicelens.rules.terms import split
-from dicelens.rules.words import pick
+from dicelens.rules.core.bindings import parse_bindings
+from dicelens.rules.core.edits import EDITS
+from dicelens.rules.core.errors import RuleError
+from dicelens.rules.core.game import Game, Situation
+from dicelens.rules.core.state import State
+from dicelens.rules.core.terms import split
+from dicelens.rules.core.words import pick
+from dicelens.rules.games.glasspunk.cast import SpellChance, spell_chances
+from dicelens.rules.games.registry import GAMES
 from dicelens.table.answers import Answers
 from dicelens.table.corrections import forget, learn
 from dicelens.table.forms import describe_forms

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from dicelens.calibration.reading import Reading
-    from dicelens.vision.face import Pixels
-    from dicelens.vision.throws.machine import Landing
+    from dicelens.vision.detect.face import Pixels
+    from dicelens.vision.track.state_machine import Landing
 
 
 @dataclass(frozen=True, slots=True, eq=False)

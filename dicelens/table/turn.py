@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 from dicelens.calibration.reading import Reading
 from dicelens.campaign.changes import Change, difference
-from dicelens.rules.dice import RolledDie
-from dicelens.rules.outcome import Outcome
+from dicelens.rules.core.dice import RolledDie
+from dicelens.rules.core.outcome import Outcome
 from dicelens.table.answers import Answers
 from dicelens.table.doubts import die_question, die_questions, picture_questions
 from dicelens.table.gathering import Gathered, gather

@@ -7,7 +7,7 @@ from typing import Self
 
 import cv2
 
-from dicelens.calibration.dice_set import DiceSet
+from dicelens.calibration.sets.model import DiceSet
 from dicelens.errors import DicelensError
 from dicelens.table.throw import Throw
 from dicelens.table.watching import TrayArea, Watch, spare_cpu

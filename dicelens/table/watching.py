@@ -7,18 +7,18 @@ from typing import Self
 import cv2
 import numpy as np
 
-from dicelens.calibration.dice_set import DiceSet
 from dicelens.calibration.naming import name_dice
-from dicelens.calibration.store import choose_set
+from dicelens.calibration.sets.model import DiceSet
+from dicelens.calibration.sets.store import choose_set
 from dicelens.table.throw import Throw
-from dicelens.vision import seeing
-from dicelens.vision.face import Pixels
-from dicelens.vision.sighting import Sight
+from dicelens.vision.detect import detector
+from dicelens.vision.detect.face import Pixels
 from dicelens.vision.sources.choosing import Address, choose_source
 from dicelens.vision.sources.source import Frame, OnStatus
 from dicelens.vision.sources.video import VideoFile
-from dicelens.vision.throws.lookout import Lookout, Sighted
-from dicelens.vision.throws.tray import parse_tray
+from dicelens.vision.track.tracker import Sighted, Tracker
+from dicelens.vision.track.tray import parse_tray
+from dicelens.vision.types import Sight
 
 TrayArea = str | Sequence[float] | None
 
@@ -62,7 +62,7 @@ class Watch:
         self.dice_set = choose_set(dice_set)
         self.newest: Frame | None = None
         self.ended = False
-        self._lookout = Lookout(_see, parse_tray(tray))
+        self._tracker = Tracker(_see, parse_tray(tray))
         self._source = choose_source(source, on_status or (lambda _: None), unattended=unattended)
         self._frames = self._source.frames()
         self._file = str(source) if isinstance(self._source, VideoFile) else None
@@ -90,19 +90,19 @@ class Watch:
 
     def start_afresh(self) -> None:
         """Take the table as it now lies for granted: nothing done before this is a throw."""
-        self._lookout.forget()
+        self._tracker.forget()
 
     def next_throw(self, until: Callable[[], bool] = lambda: False) -> Throw | None:
         """Wait for a throw. None if the source has `ended`, or once `until` comes true."""
         for frame in self._frames:
             if frame is not None:
                 self.newest = frame
-                if sighted := self._lookout.step(frame):
+                if sighted := self._tracker.step(frame):
                     return self._named(sighted)
             if until():
                 return None
         self.ended = True
-        sighted = None if self.is_live else self._lookout.finish()
+        sighted = None if self.is_live else self._tracker.finish()
         return None if sighted is None else self._named(sighted)
 
     def _named(self, sighted: Sighted) -> Throw:
@@ -115,4 +115,4 @@ class Watch:
 
 
 def _see(image_rgb: Pixels, fast: bool) -> Sight:
-    return seeing.see(image_rgb, fast=fast)
+    return detector.see(image_rgb, fast=fast)

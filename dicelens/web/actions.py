@@ -6,11 +6,11 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
-from dicelens.calibration.store import NO_SET, make_default
+from dicelens.calibration.sets.store import NO_SET, make_default
 from dicelens.web.calibrating import Calibration
 from dicelens.web.errors import overtaken
-from dicelens.web.evening import Evening
 from dicelens.web.roll import Roll
+from dicelens.web.room import Room
 
 Text = Annotated[str, StringConstraints(max_length=1000)]
 Texts = Annotated[list[Text], Field(max_length=100)]
@@ -20,12 +20,12 @@ Terms = Annotated[dict[Text, bool | int | float | Text | Texts | None], Field(ma
 class _Action(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
-    def perform(self, evening: Evening, seat: str) -> None:
-        with evening.changing():
-            self._change(evening, seat)
+    def perform(self, room: Room, seat: str) -> None:
+        with room.changing():
+            self._change(room, seat)
 
     @abstractmethod
-    def _change(self, evening: Evening, seat: str) -> None: ...
+    def _change(self, room: Room, seat: str) -> None: ...
 
 
 class SetUp(_Action):
@@ -39,8 +39,8 @@ class SetUp(_Action):
     only: Texts | None = None
     note: Text | None = None
 
-    def _change(self, evening: Evening, seat: str) -> None:
-        place, table = evening.seats.place(seat), evening.table
+    def _change(self, room: Room, seat: str) -> None:
+        place, table = room.seats.place(seat), room.table
         actor = place.intent.actor
         if "actor" in self.model_fields_set:
             actor = table.state().named(self.actor) if self.actor else None
@@ -63,8 +63,8 @@ class TypeDice(_Action):
     action: Literal["type-dice"]
     dice: Annotated[str, StringConstraints(max_length=30_000)]
 
-    def _change(self, evening: Evening, seat: str) -> None:
-        evening.seats.place(seat).take_typed(evening.table, self.dice)
+    def _change(self, room: Room, seat: str) -> None:
+        room.seats.place(seat).take_typed(room.table, self.dice)
 
 
 class UseSample(BaseModel):
@@ -73,8 +73,8 @@ class UseSample(BaseModel):
     action: Literal["use-sample"]
     name: Text
 
-    def perform(self, evening: Evening, seat: str) -> None:
-        evening.take_sample(seat, self.name)
+    def perform(self, room: Room, seat: str) -> None:
+        room.take_sample(seat, self.name)
 
 
 class _OnRoll(_Action):
@@ -82,8 +82,8 @@ class _OnRoll(_Action):
 
 
 class _Answer(_OnRoll):
-    def _change(self, evening: Evening, seat: str) -> None:
-        evening.seats.place(seat).answer(evening.table, self.stamp, self._answered)
+    def _change(self, room: Room, seat: str) -> None:
+        room.seats.place(seat).answer(room.table, self.stamp, self._answered)
 
     @abstractmethod
     def _answered(self, roll: Roll) -> Roll: ...
@@ -148,8 +148,8 @@ class Rescore(_OnRoll):
 
     action: Literal["rescore"]
 
-    def _change(self, evening: Evening, seat: str) -> None:
-        evening.seats.place(seat).rescore(evening.table, self.stamp)
+    def _change(self, room: Room, seat: str) -> None:
+        room.seats.place(seat).rescore(room.table, self.stamp)
 
 
 class Discard(_OnRoll):
@@ -157,8 +157,8 @@ class Discard(_OnRoll):
 
     action: Literal["discard"]
 
-    def _change(self, evening: Evening, seat: str) -> None:
-        evening.seats.place(seat).discard(self.stamp)
+    def _change(self, room: Room, seat: str) -> None:
+        room.seats.place(seat).discard(self.stamp)
 
 
 class Edit(_Action):
@@ -168,8 +168,8 @@ class Edit(_Action):
     edit: Text
     terms: Terms = Field(default_factory=dict)
 
-    def _change(self, evening: Evening, seat: str) -> None:
-        evening.table.edit(self.edit, self.terms)
+    def _change(self, room: Room, seat: str) -> None:
+        room.table.edit(self.edit, self.terms)
 
 
 class Undo(_Action):
@@ -178,8 +178,8 @@ class Undo(_Action):
     action: Literal["undo"]
     entry: int
 
-    def _change(self, evening: Evening, seat: str) -> None:
-        evening.undo(seat, self.entry)
+    def _change(self, room: Room, seat: str) -> None:
+        room.undo(seat, self.entry)
 
 
 class SetSecret(_Action):
@@ -188,8 +188,8 @@ class SetSecret(_Action):
     action: Literal["set-secret"]
     secret: bool
 
-    def _change(self, evening: Evening, seat: str) -> None:
-        evening.seats.set_secret(seat, self.secret)
+    def _change(self, room: Room, seat: str) -> None:
+        room.seats.set_secret(seat, self.secret)
 
 
 class SetCamera(_Action):
@@ -198,8 +198,8 @@ class SetCamera(_Action):
     action: Literal["set-camera"]
     paused: bool
 
-    def _change(self, evening: Evening, seat: str) -> None:
-        evening.seats.set_camera(seat, self.paused)
+    def _change(self, room: Room, seat: str) -> None:
+        room.seats.set_camera(seat, self.paused)
 
 
 class UseSet(_Action):
@@ -209,10 +209,10 @@ class UseSet(_Action):
     name: Text
     default: bool = False
 
-    def _change(self, evening: Evening, seat: str) -> None:
-        evening.use_set(self.name)
+    def _change(self, room: Room, seat: str) -> None:
+        room.use_set(self.name)
         if self.default:
-            make_default(None if evening.table.dice_set is None else self.name)
+            make_default(None if room.table.dice_set is None else self.name)
 
 
 class Calibrate(_Action):
@@ -221,8 +221,8 @@ class Calibrate(_Action):
     action: Literal["calibrate"]
     name: Text | None
 
-    def _change(self, evening: Evening, seat: str) -> None:
-        evening.kept.calibration = None if self.name is None else Calibration(self.name)
+    def _change(self, room: Room, seat: str) -> None:
+        room.kept.calibration = None if self.name is None else Calibration(self.name)
 
 
 class Teach(_Action):
@@ -239,8 +239,8 @@ class Teach(_Action):
     number: int = 0
     to: Text = ""
 
-    def _change(self, evening: Evening, seat: str) -> None:
-        if (calibration := evening.kept.calibration) is None:
+    def _change(self, room: Room, seat: str) -> None:
+        if (calibration := room.kept.calibration) is None:
             raise overtaken("No set is being taught. Start with its name.")
         teaching = calibration.teaching
         match self.step:
@@ -255,10 +255,10 @@ class Teach(_Action):
             case "move":
                 teaching.skip(self.number)
             case "accept":
-                evening.use_set(calibration.accept())
+                room.use_set(calibration.accept())
             case "undo":
                 teaching.undo()
-                evening.use_set(teaching.dice_set.name if teaching.dice_set.examples else NO_SET)
+                room.use_set(teaching.dice_set.name if teaching.dice_set.examples else NO_SET)
 
 
 Action = Annotated[

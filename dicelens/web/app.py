@@ -16,10 +16,10 @@ from starlette.exceptions import HTTPException
 
 from dicelens.errors import DicelensError
 from dicelens.web.errors import PageError
-from dicelens.web.evening import Evening
 from dicelens.web.herald import Herald
 from dicelens.web.page_routes import page_routes
 from dicelens.web.public_routes import STATIC, public_routes
+from dicelens.web.room import Room
 from dicelens.web.sockets import socket_routes
 from dicelens.web.uploads import Uploads
 from dicelens.web.views import Fittings, Views
@@ -29,16 +29,16 @@ _LOOK_S = 0.4
 
 
 def build_app(
-    evening: Evening,
+    room: Room,
     fittings: Fittings,
     on_page: Callable[[], None] = lambda: None,
 ) -> FastAPI:
     """The application, to be put behind a `Guard`. `on_page` is called as each page connects."""
-    webhook, views = fittings.webhook, Views(evening, fittings)
-    herald = Herald(evening.table.campaign, webhook.post) if webhook else None
+    webhook, views = fittings.webhook, Views(room, fittings)
+    herald = Herald(room.table.campaign, webhook.post) if webhook else None
 
     def follow_the_log() -> None:
-        evening.notice_other_writers()
+        room.notice_other_writers()
         if herald is not None:
             with suppress(DicelensError):  # the pages report a campaign that cannot be read
                 herald.catch_up()
@@ -71,9 +71,9 @@ def build_app(
     )
 
     uploads = Uploads()
-    app.include_router(public_routes(evening, uploads))
-    app.include_router(page_routes(evening, views, uploads), include_in_schema=False)
-    app.include_router(socket_routes(evening, views, fittings.watcher, on_page))
+    app.include_router(public_routes(room, uploads))
+    app.include_router(page_routes(room, views, uploads), include_in_schema=False)
+    app.include_router(socket_routes(room, views, fittings.watcher, on_page))
     _correct_media_types()
     app.mount("/static", StaticFiles(directory=STATIC))
     return app

@@ -12,10 +12,10 @@ from dicelens.campaign.export import write_csv
 from dicelens.campaign.stats import fairness
 from dicelens.web.actions import Action
 from dicelens.web.errors import PageError
-from dicelens.web.evening import Evening
+from dicelens.web.players import NO_SEAT
 from dicelens.web.roll_view import title
+from dicelens.web.room import Room
 from dicelens.web.samples import captions, sample
-from dicelens.web.seats import NO_SEAT
 from dicelens.web.uploads import LARGEST_FORM, Uploads
 from dicelens.web.views import Views
 
@@ -23,28 +23,28 @@ PREFIX = "/page"
 Seat = Annotated[str, Query(pattern=r"^[\w-]{0,64}$")]
 
 
-def page_routes(evening: Evening, views: Views, uploads: Uploads) -> APIRouter:
+def page_routes(room: Room, views: Views, uploads: Uploads) -> APIRouter:
     """Everything under `PREFIX` but the sockets."""
     router = APIRouter(prefix=PREFIX)
-    campaign = evening.table.campaign
+    campaign = room.table.campaign
 
     @router.get("/table")
     def table(seat: Seat = NO_SEAT) -> dict[str, Any]:
         """All that the page shows. The socket `/page/events` sends the same at each change."""
-        evening.notice_other_writers()
+        room.notice_other_writers()
         return views.page(seat)
 
     @router.post("/actions")
     def act(action: Action, seat: Seat = NO_SEAT) -> dict[str, Any]:
         """Do one thing at the table, and get the table as it then stands."""
-        action.perform(evening, seat)
+        action.perform(room, seat)
         return views.page(seat)
 
     @router.post("/photos", max_body_size=LARGEST_FORM)
     async def play_photo(request: Request, seat: Seat = NO_SEAT) -> dict[str, Any]:
         """Play a photo as the next roll, or teach it to the set that is being calibrated."""
         async with uploads.receive(request) as upload:
-            await run_in_threadpool(evening.take_photo, seat, upload.data)
+            await run_in_threadpool(room.take_photo, seat, upload.data)
         return await run_in_threadpool(views.page, seat)
 
     @router.get("/history", response_model=None)
@@ -54,7 +54,7 @@ def page_routes(evening: Evening, views: Views, uploads: Uploads) -> APIRouter:
         form: Annotated[Literal["json", "csv"], Query(alias="format")] = "json",
     ) -> list[dict[str, Any]] | Response:
         """The log, newest first; as CSV, oldest first. Others' secret rolls are left out."""
-        entries = list(islice(evening.log(seat), limit))
+        entries = list(islice(room.log(seat), limit))
         if form == "json":
             return [entry.to_json() | {"title": title(entry.game)} for entry in entries]
         write_csv(reversed(entries), text := io.StringIO(newline=""))
@@ -70,7 +70,7 @@ def page_routes(evening: Evening, views: Views, uploads: Uploads) -> APIRouter:
     @router.get("/pictures/{name}", response_class=Response)
     def picture(name: str, seat: Seat = NO_SEAT) -> Response:
         """A sample, the picture on show, or as `ID.jpg` the picture of an entry in the log."""
-        jpeg = sample(name) if name in captions() else _picture(evening, seat, name)
+        jpeg = sample(name) if name in captions() else _picture(room, seat, name)
         if jpeg is None:
             raise PageError("There is no such picture.", HTTPStatus.NOT_FOUND)
         return Response(jpeg, media_type="image/jpeg")
@@ -78,14 +78,14 @@ def page_routes(evening: Evening, views: Views, uploads: Uploads) -> APIRouter:
     return router
 
 
-def _picture(evening: Evening, seat: str, name: str) -> bytes | None:
-    with evening.lock:
-        on_show = (evening.seats.place(seat).roll, evening.calibration(seat))
+def _picture(room: Room, seat: str, name: str) -> bytes | None:
+    with room.lock:
+        on_show = (room.seats.place(seat).roll, room.calibration(seat))
         for shot in (each.shot for each in on_show if each):
             if shot and shot.name == name:
                 return shot.jpeg
-    campaign, stem = evening.table.campaign, name.removesuffix(".jpg")
+    campaign, stem = room.table.campaign, name.removesuffix(".jpg")
     if not (stem.isascii() and stem.isdigit() and len(stem) < 16):
         return None
     jpeg = campaign.picture(int(stem))
-    return jpeg if jpeg and evening.seats.may_see(seat, campaign.entry(int(stem))) else None
+    return jpeg if jpeg and room.seats.may_see(seat, campaign.entry(int(stem))) else None

@@ -10,7 +10,7 @@ from PIL import Image
 from dicelens.calibration.reading import Reading
 from dicelens.table.seen import Seen
 from dicelens.table.turn import SeenBy, Turn
-from dicelens.vision.photo import encode_jpeg, open_photo
+from dicelens.vision.io.photo import encode_jpeg, open_photo
 
 _LONGEST_SIDE = 1280
 _QUALITY = 85

@@ -7,8 +7,8 @@ from typing import Any
 
 from dicelens.campaign.entry import Entry
 from dicelens.errors import DicelensError
-from dicelens.rules.games import GAMES
-from dicelens.rules.words import pick
+from dicelens.rules.core.words import pick
+from dicelens.rules.games.registry import GAMES
 from dicelens.table.open_roll import OpenRoll
 from dicelens.table.seen import Seen
 from dicelens.table.table import Table

@@ -8,15 +8,15 @@ from fastapi import APIRouter, Query, Request
 from fastapi.responses import FileResponse, HTMLResponse
 from starlette.concurrency import run_in_threadpool
 
-from dicelens.calibration.store import choose_set
+from dicelens.calibration.sets.store import choose_set
 from dicelens.table.photos import look
-from dicelens.web.evening import Evening
+from dicelens.web.room import Room
 from dicelens.web.uploads import FORM_SCHEMA, LARGEST_FORM, Uploads
 
 STATIC = Path(__file__).parent / "static"
 
 
-def public_routes(evening: Evening, uploads: Uploads) -> APIRouter:
+def public_routes(room: Room, uploads: Uploads) -> APIRouter:
     """The two pages, and reading a photo."""
     router = APIRouter()
 
@@ -41,7 +41,7 @@ def public_routes(evening: Evening, uploads: Uploads) -> APIRouter:
         """Read a photo as `dicelens read --json` does, and store nothing."""
 
         def reading(photo: bytes, name: str | None) -> dict[str, Any]:
-            dice_set = evening.table.dice_set if set_name is None else choose_set(set_name)
+            dice_set = room.table.dice_set if set_name is None else choose_set(set_name)
             return replace(look(photo).reading(dice_set), file=name).to_json()
 
         async with uploads.receive(request) as upload:

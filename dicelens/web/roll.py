@@ -5,7 +5,7 @@ import secrets
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from dicelens.rules.dice import RolledDie, parse_dice
+from dicelens.rules.core.dice import RolledDie, parse_dice
 from dicelens.table.answers import Answers
 from dicelens.table.table import Table
 from dicelens.table.turn import Turn

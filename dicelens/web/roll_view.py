@@ -5,40 +5,40 @@ from typing import Any
 
 from dicelens.campaign.entry import Entry
 from dicelens.errors import DicelensError
-from dicelens.rules.games import GAMES
+from dicelens.rules.games.registry import GAMES
 from dicelens.vision.advice import advice
-from dicelens.web.evening import Evening
 from dicelens.web.log import last_standing, stands
 from dicelens.web.pictures import Shot
 from dicelens.web.roll import Roll
+from dicelens.web.room import Room
 
 Json = dict[str, Any]
 
 
-def roll_view(evening: Evening, seat: str) -> Json | None:
+def roll_view(room: Room, seat: str) -> Json | None:
     """This seat's open roll, or else the latest that it may see, wherever that was made.
 
     `status` is `asking`, `choosing`, `stuck` (see `problem`), `kept` or `undone`.
     """
-    place, campaign = evening.seats.place(seat), evening.table.campaign
+    place, campaign = room.seats.place(seat), room.table.campaign
     roll = place.roll
     if roll and roll.entry is None:
-        return _open(evening, roll) | _on_show(roll, seat, evening)
-    latest = last_roll(evening, seat)
+        return _open(room, roll) | _on_show(roll, seat, room)
+    latest = last_roll(room, seat)
     if roll and roll.entry and (latest.id if latest else 0) <= roll.entry <= campaign.last_id():
         entry, last = campaign.entry(roll.entry), last_standing(campaign)
         correctable = last is not None and last.id == entry.id
         return (
             logged(entry)
-            | _on_show(roll, seat, evening)
+            | _on_show(roll, seat, room)
             | {"dice": _dice(roll, entry.result), "correctable": correctable}
         )
     return logged(latest) if latest else None
 
 
-def last_roll(evening: Evening, seat: str) -> Entry | None:
+def last_roll(room: Room, seat: str) -> Entry | None:
     """The latest roll that stands and that this seat may see."""
-    rolls = (entry for entry in evening.log(seat) if entry.kind == "roll")
+    rolls = (entry for entry in room.log(seat) if entry.kind == "roll")
     return next(filter(stands, rolls), None)
 
 
@@ -70,8 +70,8 @@ def picture_view(shot: Shot) -> Json:
     }
 
 
-def _open(evening: Evening, roll: Roll) -> Json:
-    intent, table = roll.intent, evening.table
+def _open(room: Room, roll: Roll) -> Json:
+    intent, table = roll.intent, room.table
     view: Json = {"title": title(intent.game), "note": intent.note, "correctable": True}
     try:
         turn = roll.play(table)
@@ -93,8 +93,8 @@ def _open(evening: Evening, roll: Roll) -> Json:
     return view | {"result": result, "dice": _dice(roll, result), "most_sides": most_sides}
 
 
-def _on_show(roll: Roll, seat: str, evening: Evening) -> Json:
-    place = evening.seats.place(seat)
+def _on_show(roll: Roll, seat: str, room: Room) -> Json:
+    place = room.seats.place(seat)
     led_on = roll.entry is not None and place.intent.game == roll.next_game
     unchanged = led_on or place.intent in (roll.intent, roll.intent.after_a_roll())
     return {

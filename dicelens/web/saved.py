@@ -15,8 +15,8 @@ from dicelens.web.errors import PageError
 from dicelens.web.intent import Intent
 from dicelens.web.pictures import Shot
 from dicelens.web.place import Place
+from dicelens.web.players import Players
 from dicelens.web.roll import Roll
-from dicelens.web.seats import Seats
 
 VERSION = 1
 
@@ -25,7 +25,7 @@ VERSION = 1
 class Kept:
     """All that is saved. `set_name` None is the default set."""
 
-    seats: Seats
+    seats: Players
     set_name: str | None = None
     calibration: Calibration | None = None
 
@@ -108,5 +108,5 @@ def _restored(whole: _Stored) -> Kept:
         calibration = None
     screens = {seat: place(stored, True) for seat, stored in whole.screens.items()}
     hiding = [seat for seat in whole.hiding if seat in screens]
-    seats = Seats(place(whole.shared, False), screens, hiding, whole.camera_for, whole.paused)
+    seats = Players(place(whole.shared, False), screens, hiding, whole.camera_for, whole.paused)
     return Kept(seats, whole.set_name, calibration or None)

@@ -11,16 +11,16 @@ from typing import Self
 import segno
 import uvicorn
 
-from dicelens.calibration.store import NO_SET
+from dicelens.calibration.sets.store import NO_SET
 from dicelens.table.watcher import Watcher
 from dicelens.vision.sources.source import State, Status
 from dicelens.web.access_token import lan_token
 from dicelens.web.app import build_app
 from dicelens.web.discord import Webhook
 from dicelens.web.errors import PageError
-from dicelens.web.evening import Evening
-from dicelens.web.guard import Guard
 from dicelens.web.lan import lan_addresses, own_names
+from dicelens.web.room import Room
+from dicelens.web.security import Guard
 from dicelens.web.views import Fittings
 
 
@@ -47,9 +47,7 @@ class Server:
 
     def __init__(self, options: Options, tell: Callable[[str], None] = lambda _: None) -> None:
         self._tell = tell
-        self.evening = Evening(
-            options.campaign, set_name=options.set_name, spellbooks=options.spellbooks
-        )
+        self.room = Room(options.campaign, set_name=options.set_name, spellbooks=options.spellbooks)
         token = lan_token(renew=options.new_token) if options.lan or options.new_token else None
         self.token = token if options.lan else None
         with ExitStack() as held:
@@ -65,7 +63,7 @@ class Server:
             # A video plays only once, so it waits for someone to see it.
             self._waits_for_a_page = bool(options.source) and _is_file(options.source or "")
             fittings = Fittings(watcher, webhook, _invitation(self.lan_urls))
-            app = build_app(self.evening, fittings, self._start_watching)
+            app = build_app(self.room, fittings, self._start_watching)
             config = uvicorn.Config(
                 Guard(app, self.token, own_names() if options.lan else ()),
                 log_level="warning",
@@ -106,7 +104,7 @@ class Server:
             options.source,
             dice_set=NO_SET,  # a roll names its own dice, by the set in use at the time
             tray=options.tray,
-            on_throw=self.evening.take_throw,
+            on_throw=self.room.take_throw,
             on_status=self._report_camera,
         )
 
@@ -121,7 +119,7 @@ class Server:
     def _report(self, problem: str) -> None:
         if problem:
             self._tell(problem)
-        self.evening.touch()
+        self.room.touch()
 
 
 def _listen(options: Options) -> socket.socket:

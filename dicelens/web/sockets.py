@@ -14,9 +14,9 @@ from starlette.concurrency import run_in_threadpool
 
 from dicelens.errors import DicelensError
 from dicelens.table.watcher import Watcher
-from dicelens.web.evening import Evening
 from dicelens.web.page_routes import PREFIX, Seat
-from dicelens.web.seats import NO_SEAT
+from dicelens.web.players import NO_SEAT
+from dicelens.web.room import Room
 from dicelens.web.views import Views
 
 _FRAME_S = 1 / 15
@@ -52,11 +52,11 @@ class Bell:
 
 
 def socket_routes(
-    evening: Evening, views: Views, watcher: Watcher | None, on_page: Callable[[], None]
+    room: Room, views: Views, watcher: Watcher | None, on_page: Callable[[], None]
 ) -> APIRouter:
     """`on_page` is called whenever a page connects."""
     router, bell = APIRouter(prefix=PREFIX), Bell()
-    evening.on_change = bell.ring
+    room.on_change = bell.ring
 
     @router.websocket("/events")
     async def events(socket: WebSocket, seat: Seat = NO_SEAT, overlay: bool = False) -> None:
@@ -75,13 +75,13 @@ def socket_routes(
             sent = latest
 
         await socket.accept()
-        await run_in_threadpool(evening.count_page, seat, 1)
+        await run_in_threadpool(room.count_page, seat, 1)
         try:
             if not overlay:
                 on_page()
             await _until_closed(socket, lambda: bell.repeat(send_news), lambda: None)
         finally:
-            await run_in_threadpool(evening.count_page, seat, -1)
+            await run_in_threadpool(room.count_page, seat, -1)
 
     @router.websocket("/video")
     async def video(socket: WebSocket, seat: Seat = NO_SEAT) -> None:
@@ -92,9 +92,9 @@ def socket_routes(
             sent = None
             while watcher is not None:
                 await wanted.wait()
-                if (frame := watcher.newest) is not sent and evening.seats.may_watch(seat):
+                if (frame := watcher.newest) is not sent and room.seats.may_watch(seat):
                     jpeg = await run_in_threadpool(watcher.newest_jpeg)
-                    if jpeg and evening.seats.may_watch(seat):
+                    if jpeg and room.seats.may_watch(seat):
                         wanted.clear()
                         await socket.send_bytes(jpeg)
                         sent = frame

@@ -5,26 +5,26 @@ from dataclasses import asdict, dataclass
 from functools import lru_cache
 from typing import Any
 
-from dicelens.calibration.dice_set import DEFAULT_COLOURS, DiceSet
-from dicelens.calibration.report import report
-from dicelens.calibration.store import default_set_name, set_names
+from dicelens.calibration.sets.model import DEFAULT_COLOURS, DiceSet
+from dicelens.calibration.sets.report import report
+from dicelens.calibration.sets.store import default_set_name, set_names
 from dicelens.errors import DicelensError
-from dicelens.rules.banes import MEANINGS
-from dicelens.rules.spells import ELEMENTS
+from dicelens.rules.games.dad6.banes import MEANINGS
+from dicelens.rules.games.glasspunk.spells import ELEMENTS
 from dicelens.table.watcher import Watcher
 from dicelens.web.calibrating import Calibration
 from dicelens.web.discord import Webhook
-from dicelens.web.evening import Evening
 from dicelens.web.log import last_standing
+from dicelens.web.players import NO_SEAT
 from dicelens.web.roll_view import Json, last_roll, logged, picture_view, roll_view
+from dicelens.web.room import Room
 from dicelens.web.samples import captions
-from dicelens.web.seats import NO_SEAT
 from dicelens.web.uploads import LARGEST_UPLOAD
 
 
 @dataclass(frozen=True, slots=True)
 class Fittings:
-    """What a server has besides its evening. `invitation` is the phones' `url` and `qr`."""
+    """What a server has besides its room. `invitation` is the phones' `url` and `qr`."""
 
     watcher: Watcher | None = None
     webhook: Webhook | None = None
@@ -34,62 +34,62 @@ class Fittings:
 class Views:
     """Makes each view once for each change, however many pages ask."""
 
-    def __init__(self, evening: Evening, fittings: Fittings) -> None:
-        self._evening = evening
+    def __init__(self, room: Room, fittings: Fittings) -> None:
+        self._room = room
         self._fittings = fittings
         self._revision = -1
         self._made: dict[str | None, Json] = {}
 
     def page(self, seat: str) -> Json:
         """The whole table as one seat may see it."""
-        with self._evening.lock:
-            seat = seat if seat in self._evening.seats.screens else NO_SEAT
+        with self._room.lock:
+            seat = seat if seat in self._room.seats.screens else NO_SEAT
             return self._once(seat, lambda: self._page(seat))
 
     def overlay(self) -> Json:
         """The last roll that has a result and is no secret."""
-        with self._evening.lock:
+        with self._room.lock:
             return self._once(None, self._overlay)
 
     def _once(self, key: str | None, make: Callable[[], Json]) -> Json:
-        if self._revision != self._evening.revision:
-            self._revision, self._made = self._evening.revision, {}
+        if self._revision != self._room.revision:
+            self._revision, self._made = self._room.revision, {}
         if key not in self._made:
             self._made[key] = make()
         return self._made[key]
 
     def _overlay(self) -> Json:
-        roll = roll_view(self._evening, NO_SEAT)
+        roll = roll_view(self._room, NO_SEAT)
         if roll is None or roll["status"] not in ("choosing", "kept"):
-            entry = last_roll(self._evening, NO_SEAT)
+            entry = last_roll(self._room, NO_SEAT)
             roll = logged(entry) if entry else None
         shown = ("status", "entry", "title", "result", "dice", "note")
         return {
             "roll": roll and {key: roll.get(key) for key in shown},
-            "swatches": _report(self._evening.table.dice_set).get("colours", []),
+            "swatches": _report(self._room.table.dice_set).get("colours", []),
         }
 
     def _page(self, seat: str) -> Json:
-        evening, webhook = self._evening, self._fittings.webhook
-        table, place = evening.table, evening.seats.place(seat)
+        room, webhook = self._room, self._fittings.webhook
+        table, place = room.table, room.seats.place(seat)
         state = table.state().to_json()
         del state["last_surge"]  # it could be a secret roll's faces
-        last, newest = last_standing(table.campaign), next(evening.log(seat), None)
-        calibration = evening.calibration(seat)
+        last, newest = last_standing(table.campaign), next(room.log(seat), None)
+        calibration = room.calibration(seat)
         return {
-            "revision": evening.revision,
+            "revision": room.revision,
             "campaign": table.campaign.name,
-            "trouble": evening.trouble,
+            "trouble": room.trouble,
             "secret": place.secret,
             "intent": asdict(place.intent),
             "setup": _or_problem(lambda: self._setup(seat)),
-            "roll": roll_view(evening, seat),
+            "roll": roll_view(room, seat),
             "state": state,
             "spellbook": _or_problem(lambda: self._spellbook(seat)),
             "forms": table.forms(),
             "newest_entry": newest.id if newest else 0,
             "undo": {"entry": last.id, "summary": last.summary}
-            if last and evening.seats.may_see(seat, last)
+            if last and room.seats.may_see(seat, last)
             else None,
             "camera": self._camera(seat),
             "sets": _or_problem(self._sets),
@@ -104,17 +104,17 @@ class Views:
         }
 
     def _setup(self, seat: str) -> Json:
-        setup = self._evening.seats.place(seat).intent.prepare(self._evening.table)
+        setup = self._room.seats.place(seat).intent.prepare(self._room.table)
         return setup.to_json() | {"by_colour": setup.by_colour}
 
     def _spellbook(self, seat: str) -> Json:
-        intent = self._evening.seats.place(seat).intent
+        intent = self._room.seats.place(seat).intent
         terms = intent.terms if intent.game == "cast" else {}
-        spells = self._evening.table.spells(terms, actor=intent.actor)
+        spells = self._room.table.spells(terms, actor=intent.actor)
         return {"spells": [spell.to_json() for spell in spells]}
 
     def _camera(self, seat: str) -> Json | None:
-        seats, watcher = self._evening.seats, self._fittings.watcher
+        seats, watcher = self._room.seats, self._fittings.watcher
         if watcher is None:
             return None
         return asdict(watcher.status) | {
@@ -125,7 +125,7 @@ class Views:
         }
 
     def _sets(self) -> Json:
-        in_use = self._evening.table.dice_set
+        in_use = self._room.table.dice_set
         return {
             "names": set_names(),
             "default": default_set_name(),

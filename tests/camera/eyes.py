@@ -1,9 +1,9 @@
-"""Runs a film past a lookout, whose eye is either the nets or the film's own truth."""
+"""Runs a film past a tracker, whose eye is either the nets or the film's own truth."""
 
-from dicelens.vision.seeing import see
-from dicelens.vision.sighting import Sight, Sighting
-from dicelens.vision.throws.lookout import Lookout
-from dicelens.vision.throws.tray import Tray
+from dicelens.vision.detect.detector import see
+from dicelens.vision.track.tracker import Tracker
+from dicelens.vision.track.tray import Tray
+from dicelens.vision.types import Sight, Sighting
 
 
 def sighting(value, x, y, size=36.0, doubts=(), appearance=()):
@@ -25,10 +25,10 @@ class Audience:
             seen = tuple(sighting(die.value, die.x, die.y, die.size, die.doubts) for die in dice)
             return Sight(image_rgb.shape[1], image_rgb.shape[0], seen)
 
-        lookout = Lookout(eye, Tray())
+        tracker = Tracker(eye, Tray())
         for frame, shown in film.frames():  # noqa: B007
-            self._keep(lookout.step(frame))
-        self._keep(lookout.finish())
+            self._keep(tracker.step(frame))
+        self._keep(tracker.finish())
 
     def _keep(self, sighted):
         if sighted is not None:

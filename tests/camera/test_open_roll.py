@@ -8,7 +8,7 @@ from dicelens.calibration import naming
 from dicelens.calibration.reading import Reading
 from dicelens.table.open_roll import OpenRoll
 from dicelens.table.throw import Throw
-from dicelens.vision.sighting import DieDoubt, PictureDoubt, Spot
+from dicelens.vision.types import DieDoubt, PictureDoubt, Spot
 from tests.camera.eyes import Audience
 from tests.camera.film import Die, Film
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from dicelens.vision.sighting import DieDoubt, PictureDoubt
+from dicelens.vision.types import DieDoubt, PictureDoubt
 from tests.camera.eyes import Audience
 from tests.camera.film import Die, Film
 

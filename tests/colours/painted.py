@@ -3,12 +3,12 @@
 import cv2
 import numpy as np
 
-from dicelens.calibration import lessons
+from dicelens.calibration.colour.space import to_linear, to_srgb
 from dicelens.calibration.naming import name_dice
-from dicelens.calibration.shades import to_linear, to_srgb
-from dicelens.vision.appearance import describe
-from dicelens.vision.face import Face
-from dicelens.vision.sighting import Sight, Sighting, Spot
+from dicelens.calibration.sets import lessons
+from dicelens.vision.detect.appearance import describe
+from dicelens.vision.detect.face import Face
+from dicelens.vision.types import Sight, Sighting, Spot
 
 WHITE, BLACK, GOLD = (238, 238, 234), (24, 24, 26), (222, 178, 40)
 DICE = {

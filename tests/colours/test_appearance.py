@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dicelens.vision.appearance import describe
-from dicelens.vision.face import Face
-from dicelens.vision.measures import MEASURES, is_greyscale, measure
-from dicelens.vision.sighting import Spot
+from dicelens.vision.detect.appearance import describe
+from dicelens.vision.detect.face import Face
+from dicelens.vision.detect.measures import MEASURES, is_greyscale, measure
+from dicelens.vision.types import Spot
 from tests.colours.painted import DICE, TABLES, grey_sight, paint, sight
 
 

@@ -8,11 +8,11 @@ from sklearn.neural_network import MLPClassifier
 
 from benchmarks.colours import Row, Seen, default_rows, room_rows, under
 from benchmarks.labels import TrueDie, Truth
-from dicelens.calibration.light import estimate_light, evidence
-from dicelens.calibration.palette import default_chances
-from dicelens.calibration.perceptron import forward
-from dicelens.calibration.shades import to_srgb
-from dicelens.vision.sighting import Spot
+from dicelens.calibration.colour.light import estimate_light, evidence
+from dicelens.calibration.colour.palette import default_chances
+from dicelens.calibration.colour.perceptron import forward
+from dicelens.calibration.colour.space import to_srgb
+from dicelens.vision.types import Spot
 from tests.colours.painted import reading, sight, taught
 from training.colour import fitting
 from training.colour.simulated import simulate

@@ -8,16 +8,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dicelens.calibration import one_each
-from dicelens.calibration.classifier import Classifier
-from dicelens.calibration.dice_set import DEFAULT_COLOURS, DiceSet, DiceSetError
-from dicelens.calibration.fit_cache import classifier_for
+from dicelens.calibration.colour import one_each
+from dicelens.calibration.colour.classifier import Classifier
+from dicelens.calibration.colour.fit_cache import classifier_for
+from dicelens.calibration.colour.space import to_linear, to_srgb
 from dicelens.calibration.naming import name_dice
-from dicelens.calibration.report import report
-from dicelens.calibration.shades import to_linear, to_srgb
-from dicelens.calibration.swatches import draw_swatches
-from dicelens.vision.measures import MEASURES
-from dicelens.vision.sighting import Sight, Sighting
+from dicelens.calibration.sets.model import DEFAULT_COLOURS, DiceSet, DiceSetError
+from dicelens.calibration.sets.report import report
+from dicelens.calibration.sets.swatches import draw_swatches
+from dicelens.vision.detect.measures import MEASURES
+from dicelens.vision.types import Sight, Sighting
 from tests.colours.painted import (
     LAMPS,
     TABLES,

@@ -12,8 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dicelens import DicelensError
-from dicelens.calibration import lessons, set_file, store
-from dicelens.calibration.dice_set import DiceSetError
+from dicelens.calibration.sets import file as set_file
+from dicelens.calibration.sets import lessons, store
+from dicelens.calibration.sets.model import DiceSetError
 from tests.colours.painted import answers, reading, taught
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"

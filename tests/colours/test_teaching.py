@@ -2,12 +2,12 @@ from dataclasses import replace
 
 import pytest
 
-from dicelens.calibration import lessons, store
-from dicelens.calibration.dice_set import DiceSetError
 from dicelens.calibration.naming import name_dice
 from dicelens.calibration.reading import Reading
+from dicelens.calibration.sets import lessons, store
+from dicelens.calibration.sets.model import DiceSetError
 from dicelens.calibration.teaching import Teaching
-from dicelens.vision.sighting import DieDoubt
+from dicelens.vision.types import DieDoubt
 from tests.colours.painted import answers, grey_sight, reading, taught
 
 

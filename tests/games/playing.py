@@ -3,7 +3,7 @@
 from dicelens.calibration.reading import Die, Reading
 from dicelens.table.answers import Answers
 from dicelens.table.table import Table
-from dicelens.vision.sighting import DieDoubt, PictureDoubt, Spot
+from dicelens.vision.types import DieDoubt, PictureDoubt, Spot
 
 APPROACHES = {"force": 3, "finesse": 2, "mind": 2, "presence": 1}
 

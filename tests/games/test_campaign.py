@@ -17,7 +17,7 @@ from dicelens import Answers, DicelensError
 from dicelens.campaign import database
 from dicelens.campaign.changes import apply
 from dicelens.campaign.database import writing
-from dicelens.rules.state import State
+from dicelens.rules.core.state import State
 from dicelens.table.table import Table
 from tests.games.playing import APPROACHES, keep, kinds, seen, table_with, turn_of
 

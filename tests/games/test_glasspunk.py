@@ -6,7 +6,7 @@ from itertools import combinations
 import pytest
 
 from dicelens import ActionRoll, Cast, DicelensError, resolve
-from dicelens.rules.spells import ELEMENTS
+from dicelens.rules.games.glasspunk.spells import ELEMENTS
 from dicelens.table.table import Table
 from tests.games.playing import keep, keys, table_with, turn_of
 

@@ -20,8 +20,8 @@ from dicelens import (
     Storyteller,
     odds,
 )
-from dicelens.rules.dice import RolledDie
-from dicelens.rules.spells import ELEMENTS
+from dicelens.rules.core.dice import RolledDie
+from dicelens.rules.games.glasspunk.spells import ELEMENTS
 from dicelens.table.table import Table
 
 

@@ -10,10 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dicelens import Answers, DicelensError
-from dicelens.rules.dice import parse_dice
-from dicelens.rules.edits import EDITS
-from dicelens.rules.games import GAMES
-from dicelens.rules.terms import terms_of
+from dicelens.rules.core.dice import parse_dice
+from dicelens.rules.core.edits import EDITS
+from dicelens.rules.core.terms import terms_of
+from dicelens.rules.games.registry import GAMES
 from dicelens.table.table import Table
 from tests.games.playing import APPROACHES, seen, table_with, turn_of
 

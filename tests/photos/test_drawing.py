@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from dicelens import Die, DieDoubt, Reading, Spot
 from dicelens.table.photos import draw_reading
-from dicelens.vision.drawing import Mark, draw_dice
-from dicelens.vision.fonts import font_for
-from dicelens.vision.label_layout import place_labels, ring_radii
+from dicelens.vision.draw.annotate import Mark, draw_dice
+from dicelens.vision.draw.fonts import font_for
+from dicelens.vision.draw.label_layout import place_labels, ring_radii
 
 TABLE = np.full((480, 640, 3), 90, np.uint8)
 TABLE.flags.writeable = False

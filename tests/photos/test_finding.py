@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from dicelens.vision.photo_files import NoPhotosError, find_photos
+from dicelens.vision.io.photo_files import NoPhotosError, find_photos
 
 JPEG = b"\xff\xd8\xff\xe0"
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from benchmarks.display_p3 import display_p3_profile
-from dicelens.vision.photo import PhotoError, load_photo, open_photo
+from dicelens.vision.io.photo import PhotoError, load_photo, open_photo
 from tests.photos.formats import FORMATS, saved, turned
 
 PATCHES = np.array(
@@ -76,7 +76,7 @@ def test_what_is_transparent_becomes_grey(mode):
 
 @pytest.mark.parametrize("kind", ["JPEG", "PNG"])
 def test_a_huge_photo_is_reduced_but_keeps_its_upright_size(kind, monkeypatch):
-    monkeypatch.setattr("dicelens.vision.photo.MOST_PIXELS_KEPT", 10_000)
+    monkeypatch.setattr("dicelens.vision.io.photo.MOST_PIXELS_KEPT", 10_000)
     photo = load_photo(turned(CHART, 6, kind))
     assert (photo.width, photo.height, photo.image_rgb.shape) == (240, 160, (80, 120, 3))
     assert_shows_the_chart(photo.image_rgb)

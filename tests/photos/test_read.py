@@ -13,7 +13,7 @@ from benchmarks.scoring import judge
 from dicelens import Die, DieDoubt, PictureDoubt, Reading, Spot
 from dicelens.cli.output import console
 from dicelens.cli.readings import reading_table
-from dicelens.vision.photo import open_photo
+from dicelens.vision.io.photo import open_photo
 from tests.photos.formats import FORMATS, saved
 
 SAMPLE = "blast-of-flame.jpg"
@@ -59,7 +59,9 @@ def test_formats_that_alter_pixels_read_the_same(name, truth, picture):
 
 
 def test_a_reduced_photo_is_reported_in_its_full_size(truth, monkeypatch):
-    monkeypatch.setattr("dicelens.vision.photo.MOST_PIXELS_KEPT", truth.width * truth.height // 2)
+    monkeypatch.setattr(
+        "dicelens.vision.io.photo.MOST_PIXELS_KEPT", truth.width * truth.height // 2
+    )
     reading = dicelens.read(truth.path)
     assert (reading.width, reading.height) == (truth.width, truth.height)
     assert_right(truth, reading)

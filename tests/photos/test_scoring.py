@@ -12,7 +12,7 @@ from benchmarks.baseline import read_blobs
 from benchmarks.labels import TrueDie, Truth
 from benchmarks.scoring import colour_figures, figures, judge
 from dicelens import Die, DieDoubt, PictureDoubt, Reading, Spot
-from dicelens.vision.photo import encode_jpeg
+from dicelens.vision.io.photo import encode_jpeg
 
 TRUTH = Truth(Path("roll.jpg"), 400, 200, "ordinary", (TrueDie(Spot(100, 100, 60), 3, "red"),))
 

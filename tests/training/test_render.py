@@ -8,7 +8,7 @@ import pytest
 
 pytest.importorskip("numba")
 
-from dicelens.vision.seeing import see
+from dicelens.vision.detect.detector import see
 from training.render.camera import aim
 from training.render.grounds import cloth
 from training.render.records import LAMP, TOP, TOP_PIP, Kind

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dicelens.vision.crops import crop_to_picture, cut
-from dicelens.vision.sighting import Spot
+from dicelens.vision.detect.crops import crop_to_picture, cut
+from dicelens.vision.types import Spot
 
 # Red is half of x, and green half of y.
 RAMP = np.dstack([*np.mgrid[:500, :500][::-1] // 2, np.full((500, 500), 255)]).astype(np.uint8)

@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 
 from dicelens.models.runtime import ModelError, Net, shipped
 from dicelens.vision.advice import advice
-from dicelens.vision.photo import open_photo
-from dicelens.vision.seeing import see
+from dicelens.vision.detect.detector import see
+from dicelens.vision.io.photo import open_photo
 
 SAMPLES = Path(__file__).parents[2] / "sample_images"
 TRUTH = {

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dicelens.vision.candidates import Candidate
-from dicelens.vision.face import Face
-from dicelens.vision.glances import Glance
-from dicelens.vision.sighting import Spot
-from dicelens.vision.verdicts import Thresholds, weigh
+from dicelens.vision.detect.augment import Candidate
+from dicelens.vision.detect.decide import Thresholds, weigh
+from dicelens.vision.detect.face import Face
+from dicelens.vision.detect.pips import Glance
+from dicelens.vision.types import Spot
 
 # Belief is the reader's own chance of a die, less for a size unlike the others'.
 LIMITS = Thresholds((0, 1, 0, 0, 0, -5), temperature=1, sure_value=0.9, sure_die=0.9, cocked=0.3)

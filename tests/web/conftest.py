@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from dicelens.vision.sighting import DieDoubt
-from dicelens.web import evening
+from dicelens.vision.types import DieDoubt
+from dicelens.web import room
 from tests.camera.film import Die, Film
 from tests.web.serving import PATIENCE_S, serving
 
@@ -44,7 +44,7 @@ def film(tmp_path_factory):
 @pytest.fixture
 def doubting(monkeypatch):
     """`doubting(red="value")`: from then on the reader doubts the dice of that colour."""
-    see_photo = evening.see_photo
+    see_photo = room.see_photo
 
     def doubt(**doubts):
         def see(*args):
@@ -55,7 +55,7 @@ def doubting(monkeypatch):
             )
             return replace(seen, reading=replace(seen.reading, dice=dice))
 
-        monkeypatch.setattr(evening, "see_photo", see)
+        monkeypatch.setattr(room, "see_photo", see)
 
     return doubt
 

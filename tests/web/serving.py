@@ -12,8 +12,8 @@ import httpx
 from websockets.sync.client import connect
 
 from dicelens.web.app import build_app
-from dicelens.web.evening import Evening
 from dicelens.web.page_routes import page_routes
+from dicelens.web.room import Room
 from dicelens.web.server import Options, Server
 from dicelens.web.sockets import socket_routes
 from dicelens.web.uploads import Uploads
@@ -109,10 +109,10 @@ def eventually(check):
 def route_names(*, private=False):
     """The public routes, as `GET /` and so on. With `private`, the page's own as well."""
     with tempfile.TemporaryDirectory() as home, mock.patch.dict(os.environ, DICELENS_HOME=home):
-        evening = Evening()
-        app, views = build_app(evening, Fittings()), Views(evening, Fittings())
-        plain = page_routes(evening, views, Uploads()).routes
-        sockets = socket_routes(evening, views, None, print).routes
+        room = Room()
+        app, views = build_app(room, Fittings()), Views(room, Fittings())
+        plain = page_routes(room, views, Uploads()).routes
+        sockets = socket_routes(room, views, None, print).routes
     paths = app.openapi()["paths"]
     public = [f"{method.upper()} {path}" for path, methods in paths.items() for method in methods]
     own = [f"{method} {route.path}" for route in plain for method in route.methods]

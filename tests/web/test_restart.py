@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from dicelens.errors import DicelensError
-from dicelens.web.evening import Evening
+from dicelens.web.room import Room
 from tests.web.serving import serving
 
 FIXTURE = Path(__file__).parent.parent / "fixtures" / "page-v1.json"
@@ -58,7 +58,7 @@ def test_a_damaged_or_newer_file_is_refused_and_left_alone(home, content, said):
     path.parent.mkdir()
     path.write_text(content)
     with pytest.raises(DicelensError, match=said):
-        Evening()
+        Room()
     assert path.read_text() == content
 
 

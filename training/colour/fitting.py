@@ -7,10 +7,10 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 
-from dicelens.calibration.light import Light, evidence
-from dicelens.calibration.palette import naming_evidence
-from dicelens.calibration.perceptron import FOLDER, Layers, forward
-from dicelens.calibration.shades import Array
+from dicelens.calibration.colour.light import Light, evidence
+from dicelens.calibration.colour.palette import naming_evidence
+from dicelens.calibration.colour.perceptron import FOLDER, Layers, forward
+from dicelens.calibration.colour.space import Array
 from training.colour.simulated import Samples
 
 # Each pair is a learning rate and a number of passes over the samples.

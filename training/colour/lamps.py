@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from dicelens.calibration.light import AXES
-from dicelens.calibration.shades import LUMINANCE, Array, to_linear, to_srgb
+from dicelens.calibration.colour.light import AXES
+from dicelens.calibration.colour.space import LUMINANCE, Array, to_linear, to_srgb
 
 
 def casts(rng: np.random.Generator, count: int) -> Array:

@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.labels import labelled_photos
-from dicelens.calibration.dice_set import DEFAULT_COLOURS
-from dicelens.calibration.light import AXES
-from dicelens.calibration.shades import Array, as_measures, pick
-from dicelens.vision.appearance import describe
-from dicelens.vision.face import Pixels
-from dicelens.vision.photo import open_photo
-from dicelens.vision.seeing import faces
-from dicelens.vision.sighting import Spot
+from dicelens.calibration.colour.light import AXES
+from dicelens.calibration.colour.space import Array, as_measures, pick
+from dicelens.calibration.sets.model import DEFAULT_COLOURS
+from dicelens.vision.detect.appearance import describe
+from dicelens.vision.detect.detector import faces
+from dicelens.vision.detect.face import Pixels
+from dicelens.vision.io.photo import open_photo
+from dicelens.vision.types import Spot
 from training.colour import lamps, paints
 from training.colour.simulated import Samples, joined
 

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from dicelens.calibration.dice_set import DEFAULT_COLOURS
-from dicelens.calibration.shades import LUMINANCE, Array, to_linear
+from dicelens.calibration.colour.space import LUMINANCE, Array, to_linear
+from dicelens.calibration.sets.model import DEFAULT_COLOURS
 
 Indices = NDArray[np.int64]
 Range = tuple[float, float]

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from dicelens.calibration.light import AXES
-from dicelens.calibration.shades import LUMINANCE, Array, to_linear, to_srgb
-from dicelens.vision.measures import MEASURES
+from dicelens.calibration.colour.light import AXES
+from dicelens.calibration.colour.space import LUMINANCE, Array, to_linear, to_srgb
+from dicelens.vision.detect.measures import MEASURES
 from training.colour import lamps, paints
 
 _MOST_KINDS = 6
@@ -147,7 +147,7 @@ def _lights(rng: np.random.Generator, middle: Array, body: Array) -> Array:
 def _of_all_dice(
     rng: np.random.Generator, parts: Array, present: NDArray[np.bool_]
 ) -> dict[str, Array]:
-    """The measures that `vision.appearance` takes over all dice, from their bodies and pips."""
+    """The measures that `detect.appearance` takes over all dice, from their bodies and pips."""
     coded = to_srgb(parts)
     whiteness = (coded.min(axis=2) + coded @ [0.299, 0.587, 0.114]) * np.tile(present, 2)
     whitest = whiteness >= 0.88 * whiteness.max(axis=1, keepdims=True)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dicelens.vision.face import Pixels
-from dicelens.vision.sighting import Spot
+from dicelens.vision.detect.face import Pixels
+from dicelens.vision.types import Spot
 from training.render import grounds
 from training.render.camera import aim
 from training.render.records import PLAIN, Array, Rng

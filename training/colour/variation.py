@@ -1,6 +1,6 @@
 """Fits how far looks vary, by playing many rounds of teaching a few dice and naming the rest.
 
-This is `calibration.classifier` again in PyTorch, for the sake of its gradients. It leaves out
+This is `colour.classifier` again in PyTorch, for the sake of its gradients. It leaves out
 the cost of overreach, which orders only colours that are ruled out anyway.
 """
 
@@ -14,10 +14,10 @@ import numpy as np
 import torch
 from rich.progress import track
 
-from dicelens.calibration.light import estimate_light
-from dicelens.calibration.looks import Ways, looks_under
-from dicelens.calibration.perceptron import FOLDER
-from dicelens.calibration.spreads import ENOUGH_EXAMPLES, Spreads
+from dicelens.calibration.colour.features import Ways, looks_under
+from dicelens.calibration.colour.light import estimate_light
+from dicelens.calibration.colour.perceptron import FOLDER
+from dicelens.calibration.colour.spreads import ENOUGH_EXAMPLES, Spreads
 from training.colour.measured import Collection, relight
 
 _ROUNDS, _ASKED = 900, 96

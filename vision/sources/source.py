@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Protocol
 from dicelens.errors import DicelensError
 
 if TYPE_CHECKING:
-    from dicelens.vision.face import Pixels
+    from dicelens.vision.detect.face import Pixels
 
 
 class SourceError(DicelensError):

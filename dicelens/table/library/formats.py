@@ -6,10 +6,10 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, StrictInt
 
 from dicelens.names import find
-from dicelens.rules.errors import RuleError
-from dicelens.rules.game import OracleSheet, Prompt
-from dicelens.rules.spells import Spell, make_recipe, parse_recipe, spell_name
-from dicelens.rules.words import new_name
+from dicelens.rules.core.errors import RuleError
+from dicelens.rules.core.game import OracleSheet, Prompt
+from dicelens.rules.core.words import new_name
+from dicelens.rules.games.glasspunk.spells import Spell, make_recipe, parse_recipe, spell_name
 from dicelens.table.library.toml_file import checked, entry, load
 
 

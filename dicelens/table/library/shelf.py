@@ -8,9 +8,9 @@ from typing import Literal
 from dicelens.files import write_atomically
 from dicelens.home import data_home
 from dicelens.names import find, fold, unknown
-from dicelens.rules.game import OracleSheet
-from dicelens.rules.spells import Spell
-from dicelens.rules.words import file_name
+from dicelens.rules.core.game import OracleSheet
+from dicelens.rules.core.words import file_name
+from dicelens.rules.games.glasspunk.spells import Spell
 from dicelens.table.library.errors import LibraryError
 
 Kind = Literal["spellbook", "oracle"]

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 
 from dicelens.files import explain
 from dicelens.names import find, unknown
-from dicelens.rules.errors import RuleError
+from dicelens.rules.core.errors import RuleError
 from dicelens.table.library.errors import LibraryError
 
 VERSION = 1

@@ -1,0 +1,23 @@
+"""The default colour names, for dice that were never taught."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from dicelens.calibration.colour import perceptron
+from dicelens.calibration.colour.light import Light, estimate_light, evidence
+from dicelens.calibration.colour.space import Array, as_measures, pick, to_opponent
+
+
+def default_chances(appearances: Sequence[Sequence[float]]) -> Array:
+    """The probability of each of `DEFAULT_COLOURS` for each die, (dice, 11)."""
+    measures = as_measures(appearances)
+    scores = perceptron.run("names", naming_evidence(measures, estimate_light(measures)))
+    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+
+
+def naming_evidence(measures: Array, light: Light) -> Array:
+    """The classifier's inputs: the die as recorded, and as it would be under a white light."""
+    neutral = to_opponent(light.remove(pick(measures, ("body", "body_dark", "all_over", "pips"))))
+    return np.hstack([evidence(measures), neutral.reshape(len(measures), -1)])

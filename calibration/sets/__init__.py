@@ -1,0 +1,1 @@
+"""Taught dice sets: their examples, their files and their lessons."""

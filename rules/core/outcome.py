@@ -1,0 +1,76 @@
+"""What a roll came to, and the choices that it leaves to the player."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from dicelens.names import find, unknown
+from dicelens.rules.core.errors import RuleError
+from dicelens.rules.core.state import State
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """One thing that the player may do next. `cost` is in Magic, for a spell."""
+
+    key: str
+    label: str
+    then: "Callable[[], Outcome]" = field(compare=False, repr=False)
+    cost: int | None = None
+    aliases: tuple[str, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        """The choice as an entry of a result's `options`."""
+        return {"key": self.key, "label": self.label, "cost": self.cost}
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """A resolved roll: its `name` in the rules, a `headline` for people, and `steps` of working.
+
+    `details` holds the game's own figures. While there are `options`, `choose` leads on to the
+    next outcome; `default` is the option, if any, that is safe to take with nobody to ask.
+    `after` is the campaign's state, were the roll kept as it now stands.
+    """
+
+    name: str
+    headline: str
+    steps: tuple[str, ...]
+    after: State = field(repr=False)
+    details: Mapping[str, Any] = field(default_factory=dict)
+    options: tuple[Choice, ...] = ()
+    default: str | None = None
+    chosen: tuple[Choice, ...] = ()
+    refusals: Mapping[str, str] = field(default_factory=dict, repr=False)
+
+    def choose(self, key: str) -> "Outcome":
+        """The outcome after taking the option with that key."""
+        offered = {alias: option for option in self.options[::-1] for alias in option.aliases}
+        offered |= {option.key: option for option in self.options}
+        if (name := find(key, offered)) is not None:
+            return replace(offered[name].then(), chosen=(*self.chosen, offered[name]))
+        keys = [option.key for option in self.options]
+        if (name := find(key, self.refusals)) is not None:
+            raise RuleError(f"{self.refusals[name]} Choose from {', '.join(keys)}.")
+        raise RuleError(unknown("option", key, keys))
+
+    def then(self, *steps: str, **changes: Any) -> Self:
+        """This outcome with further steps and some fields replaced, and nothing left to choose."""
+        settled = replace(self, steps=(*self.steps, *steps), options=(), default=None, refusals={})
+        return replace(settled, **changes)
+
+    def offer(self, options: Sequence[Choice], default: str | None = None) -> Self:
+        """This outcome with options. One that stands alone is the default."""
+        default = options[0].key if len(options) == 1 else default
+        return replace(self, options=tuple(options), default=default)
+
+    def to_json(self) -> dict[str, Any]:
+        """The outcome as `cast` and `roll` print it."""
+        return {
+            "outcome": self.name,
+            "headline": self.headline,
+            **self.details,
+            "steps": list(self.steps),
+            "options": [option.to_json() for option in self.options],
+            "chosen": [choice.to_json() for choice in self.chosen],
+        }

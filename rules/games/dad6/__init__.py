@@ -1,0 +1,1 @@
+"""Do Anything D6: challenges, boons and banes."""

@@ -1,0 +1,1 @@
+"""Glasspunk: elemental spells and the action roll."""

@@ -1,0 +1,1 @@
+"""D6 Storyteller: the action roll, recovery, conditions and clocks."""

@@ -1,0 +1,89 @@
+"""The first stage: places where a die of any kind may lie."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from dicelens.models.runtime import Net
+from dicelens.vision.detect.face import Pixels
+from dicelens.vision.detect.pyramid import LARGEST_PX, MULTIPLE, STRIDE, brighten, shrink
+from dicelens.vision.types import Spot
+
+_LIVE_SIDE, _STILL_SIDE = 576, 960
+_SMALLEST_DIE_PX = 20
+_FAINTEST, _FAINTEST_LIVE = 0.12, 0.2
+_MOST_FINDS = 160
+_BAND_PIXELS = 1_000_000  # More at once would cost the net too much memory.
+
+
+@dataclass(frozen=True, slots=True)
+class Find:
+    """A place, and how strongly the finder believes in it, from 0 to 1."""
+
+    spot: Spot
+    score: float
+
+
+def find(image_rgb: Pixels, finder: Net, *, fast: bool, faintest: float = 0.0) -> list[Find]:
+    """Finds at every scale, strongest first, each place once. `faintest` is the least score."""
+    faintest = faintest or (_FAINTEST_LIVE if fast else _FAINTEST)
+    height, width = image_rgb.shape[:2]
+    finds: list[Find] = []
+    level = image_rgb
+    for n, scale in enumerate(_scales(width, height, fast)):
+        level = shrink(level, scale * width / level.shape[1])
+        level = brighten(level) if n == 0 else level
+        across, down = width / level.shape[1], height / level.shape[0]
+        for x, y, size, score in _peaks(level, finder, faintest):
+            spot = Spot(x * across - 0.5, y * down - 0.5, size * max(across, down))
+            finds.append(Find(spot, score))
+    kept: list[Find] = []
+    for one in sorted(finds, key=lambda one: -one.score)[: 4 * _MOST_FINDS]:
+        if not any(same_place(one.spot, other.spot, 0.4) for other in kept):
+            kept.append(one)
+    return kept[:_MOST_FINDS]
+
+
+def same_place(a: Spot, b: Spot, edges: float) -> bool:
+    """Whether two spots are of much the same size, and within so many edges of each other."""
+    near = math.hypot(a.x - b.x, a.y - b.y) < edges * (a.size + b.size) / 2
+    return near and 1 / 1.7 < a.size / b.size < 1.7
+
+
+def _scales(width: int, height: int, fast: bool) -> Iterator[float]:
+    """From the scale that shows the smallest dice to one at which half the frame is in range."""
+    scale = min(1.0, (_LIVE_SIDE if fast else _STILL_SIDE) / max(width, height))
+    if not fast:
+        scale = max(scale, 10 / _SMALLEST_DIE_PX)
+    while True:
+        yield scale
+        if 0.6 * min(width, height) * scale < LARGEST_PX:
+            return
+        scale /= 3 if fast else 2
+
+
+def _peaks(level: Pixels, finder: Net, faintest: float) -> Iterator[tuple[float, ...]]:
+    """x, y, size and score of each local maximum, with a pixel's corner as the origin."""
+    height, width = level.shape[:2]
+    padded = cv2.copyMakeBorder(
+        level, 0, -height % MULTIPLE, 0, -width % MULTIPLE, cv2.BORDER_CONSTANT
+    )
+    rows, margin = max(1, _BAND_PIXELS // (padded.shape[1] * MULTIPLE)) * MULTIPLE, 4 * MULTIPLE
+    bands = []
+    for top in range(0, len(padded), rows):
+        start = max(0, top - margin)
+        (out,) = finder(np.asarray(padded[None, start : top + rows + margin], np.uint8))
+        bands.append(out[0, :, (top - start) // STRIDE :][:, : rows // STRIDE])
+    logit, dx, dy, log_size = np.concatenate(bands, axis=1)
+    peaks = logit >= cv2.dilate(logit, np.ones((3, 3), np.uint8))
+    for at in np.argwhere(peaks & (logit > math.log(faintest / (1 - faintest)))).tolist():
+        row, column = at
+        yield (
+            (column + 0.5 + float(dx[row, column])) * STRIDE,
+            (row + 0.5 + float(dy[row, column])) * STRIDE,
+            24 * math.exp(log_size[row, column]),
+            1 / (1 + math.exp(-logit[row, column])),
+        )

@@ -1,0 +1,1 @@
+"""Drawing numbers and labels on the dice of a picture."""

@@ -1,0 +1,1 @@
+"""Opening photos into upright sRGB pixels."""
