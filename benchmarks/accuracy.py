@@ -16,14 +16,13 @@ from rich.table import Table
 
 from benchmarks.labels import Truth, labelled_photos
 from benchmarks.scoring import Verdict, colour_figures, figures, judge
-from dicelens.calibration.reading import Die, Reading
 from dicelens.cli.output import console
 from dicelens.files import write_atomically
 from dicelens.table.photos import look
-from dicelens.vision.detect.face import Pixels
 from dicelens.vision.draw.annotate import Mark, draw_dice
 from dicelens.vision.io.photo import encode_jpeg, open_photo
-from dicelens.vision.types import Spot
+from dicelens.vision.pixels import Pixels
+from dicelens.vision.types import Die, Reading, Spot
 
 DEGRADED_SIDE = 1024
 DEGRADED_QUALITY = 70

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.cluster import DBSCAN
 
-from dicelens.calibration.reading import Die, Reading
-from dicelens.vision.detect.face import Pixels
+from dicelens.vision.pixels import Pixels
+from dicelens.vision.types import Die, Reading
 
 _LONGEST_SIDE = 1280
 _SIZE_RANGE = 2.0  # a pip is within this factor of the median blob's diameter

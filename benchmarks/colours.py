@@ -16,12 +16,11 @@ from benchmarks.labels import TrueDie, Truth, labelled_photos
 from benchmarks.scoring import colour_figures, judge
 from dicelens.calibration.colour.space import to_linear, to_srgb
 from dicelens.calibration.naming import name_dice
-from dicelens.calibration.reading import Die
 from dicelens.calibration.sets.model import DiceSet, Example, Lesson
 from dicelens.vision.detect.detector import see
-from dicelens.vision.detect.face import Pixels
 from dicelens.vision.io.photo import open_photo
-from dicelens.vision.types import DieDoubt, Sight
+from dicelens.vision.pixels import Pixels
+from dicelens.vision.types import Die, DieDoubt, Reading
 
 # Gains on linear red, green and blue, which the camera leaves wholly uncorrected.
 LAMPS = {
@@ -41,7 +40,7 @@ class Seen:
     """A picture's labels, and what the reader saw in it."""
 
     truth: Truth
-    sight: Sight
+    sight: Reading
 
 
 @dataclass(frozen=True, slots=True)
@@ -198,7 +197,7 @@ def _rooms(folder: Path) -> dict[str, list[Seen]]:
 
 
 @cache
-def _see(path: Path, lamp: str) -> Sight:
+def _see(path: Path, lamp: str) -> Reading:
     return see(under(lamp, open_photo(path)))
 
 

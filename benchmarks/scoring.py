@@ -5,8 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from benchmarks.labels import TrueDie, Truth
-from dicelens.calibration.reading import Die, Reading
-from dicelens.vision.types import DieDoubt, PictureDoubt, Spot
+from dicelens.vision.types import Die, DieDoubt, PictureDoubt, Reading, Spot
 
 _COVER_THE_PHOTO = {PictureDoubt.TOO_DARK, PictureDoubt.BLURRED}
 

@@ -10,11 +10,10 @@ from dicelens.calibration.colour.fit_cache import classifier_for
 from dicelens.calibration.colour.one_each import with_one_each
 from dicelens.calibration.colour.palette import default_chances
 from dicelens.calibration.colour.space import Array
-from dicelens.calibration.reading import Die, Reading
 from dicelens.calibration.sets.model import DEFAULT_COLOURS, DiceSet
 from dicelens.names import find
 from dicelens.vision.detect.measures import is_greyscale
-from dicelens.vision.types import DieDoubt, Sight, Sighting
+from dicelens.vision.types import Die, DieDoubt, Reading
 
 # A name is believed only if it is this probable, and so many times likelier than any other name.
 # The second is the stricter: a stranger is rare, but the die's near twin is often on the table.
@@ -24,7 +23,7 @@ _RULED_OUT = 0.002
 
 
 def name_dice(
-    sight: Sight, dice_set: DiceSet | None = None, *, one_each: Sequence[str] = ()
+    sight: Reading, dice_set: DiceSet | None = None, *, one_each: Sequence[str] = ()
 ) -> Reading:
     """The sight with its colours named by a taught set, or else by the default names.
 
@@ -41,16 +40,13 @@ def name_dice(
         wanted = {names.index(known) for typed in one_each if (known := find(typed, names))}
         rows = with_one_each(chances, sorted(wanted))
         dice = tuple(_named(seen, names, row) for seen, row in zip(sight.dice, rows, strict=True))
-    return Reading(sight.width, sight.height, dice, sight.others, sight.doubts)
+    return replace(sight, dice=dice)
 
 
-def _named(seen: Sighting, names: Sequence[str], chances: Array) -> Die:
+def _named(seen: Die, names: Sequence[str], chances: Array) -> Die:
     """`chances` may run one past the names, for a stranger."""
     best, *others = np.argsort(-chances[: len(names)])
-    die = Die(
-        seen.x, seen.y, seen.size, seen.value, names[best],
-        seen.confidence, seen.doubts, seen.appearance,
-    )  # fmt: skip
+    die = replace(seen, colour=names[best])
     greyscale = is_greyscale(seen.appearance)
     rival = chances[others[0]] if others else 0
     if chances[best] >= max(_SURE, _CLEAR_OF_OTHERS * rival) and not greyscale:

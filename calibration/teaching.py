@@ -7,11 +7,10 @@ from typing import Any
 from dicelens.calibration import grouping
 from dicelens.calibration.colour.features import features_of
 from dicelens.calibration.colour.space import to_hex
-from dicelens.calibration.reading import Reading
 from dicelens.calibration.sets import lessons, store
 from dicelens.calibration.sets.model import DiceSet, DiceSetError, Lesson, clean_name
 from dicelens.names import find, unknown
-from dicelens.vision.types import DieDoubt
+from dicelens.vision.types import DieDoubt, Reading
 
 SKIPPED = "-"
 

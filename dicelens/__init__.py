@@ -47,14 +47,14 @@ _MODULE_OF = {
     "Cast": "rules.games.glasspunk.cast",
     "DiceSet": "calibration.sets.model",
     "DicelensError": "errors",
-    "Die": "calibration.reading",
+    "Die": "vision.types",
     "DieDoubt": "vision.types",
     "DoAnything": "rules.games.dad6.challenge",
     "Odds": "rules.core.odds",
     "Oracle": "rules.games.oracle",
     "Outcome": "rules.core.outcome",
     "PictureDoubt": "vision.types",
-    "Reading": "calibration.reading",
+    "Reading": "vision.types",
     "Recovery": "rules.games.storyteller.recovery",
     "RollHeld": "api.rolls",
     "Spot": "vision.types",
@@ -71,7 +71,6 @@ _MODULE_OF = {
 if TYPE_CHECKING:
     from dicelens.api.campaign import Campaign
     from dicelens.api.rolls import RollHeld, odds, resolve
-    from dicelens.calibration.reading import Die, Reading
     from dicelens.calibration.sets.model import DiceSet
     from dicelens.calibration.sets.store import load_set
     from dicelens.errors import DicelensError
@@ -90,7 +89,7 @@ if TYPE_CHECKING:
     from dicelens.table.sets import teach
     from dicelens.table.throw import Throw
     from dicelens.table.watching import watch
-    from dicelens.vision.types import DieDoubt, PictureDoubt, Spot
+    from dicelens.vision.types import Die, DieDoubt, PictureDoubt, Reading, Spot
 else:
 
     def __getattr__(name: str) -> object:

@@ -1,13 +1,13 @@
 """What a player can do about a doubt."""
 
 from collections.abc import Sequence
-from typing import Protocol
 
-from dicelens.vision.types import DieDoubt, PictureDoubt
+from dicelens.vision.types import Die, DieDoubt, PictureDoubt
 
 _SMALL_PX = 32
 _REMEDIES: dict[PictureDoubt | DieDoubt, str] = {
     PictureDoubt.TOO_DARK: "Add more light.",
+    PictureDoubt.LOW_CAMERA: "Raise the camera, so that it looks down on the dice.",
     PictureDoubt.BLURRED: "Hold the camera still, and let it focus on the dice.",
     PictureDoubt.MAYBE_MISSED: "Spread the dice out, and clear other things away from them.",
     DieDoubt.MAYBE_NOT_A_DIE: "Spread the dice out, and clear other things away from them.",
@@ -16,17 +16,7 @@ _REMEDIES: dict[PictureDoubt | DieDoubt, str] = {
 }
 
 
-class Seen(Protocol):
-    """A die, with or without its colour's name."""
-
-    @property
-    def size(self) -> float: ...
-
-    @property
-    def doubts(self) -> tuple[DieDoubt, ...]: ...
-
-
-def advice(picture_doubts: Sequence[PictureDoubt], dice: Sequence[Seen]) -> tuple[str, ...]:
+def advice(picture_doubts: Sequence[PictureDoubt], dice: Sequence[Die]) -> tuple[str, ...]:
     """What would help, as whole sentences; none when nothing is in doubt."""
     doubts = {*picture_doubts, *(doubt for die in dice for doubt in die.doubts)}
     remedies = [text for doubt, text in _REMEDIES.items() if doubt in doubts]

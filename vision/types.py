@@ -1,7 +1,8 @@
-"""What was seen in one picture. Plain values: importing them loads neither OpenCV nor a net."""
+"""A die, and a picture's dice. Plain values: importing them loads neither OpenCV nor a net."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Any, Self
 
 
 class DieDoubt(StrEnum):
@@ -12,6 +13,7 @@ class DieDoubt(StrEnum):
     MAYBE_NOT_A_DIE = "maybe-not-a-die"
     CUT_OFF = "cut-off"
     COCKED = "cocked"
+    SIDES = "sides"
 
 
 class PictureDoubt(StrEnum):
@@ -21,41 +23,101 @@ class PictureDoubt(StrEnum):
     TOO_DARK = "too-dark"
     BLURRED = "blurred"
     MAYBE_MISSED = "maybe-missed"
+    LOW_CAMERA = "low-camera"
+
+
+class Marks(StrEnum):
+    """How a die shows its values."""
+
+    PIPS = "pips"
+    NUMERALS = "numerals"
 
 
 @dataclass(frozen=True, slots=True)
 class Spot:
-    """Where a die lies: the centre of its top face and one edge's length, in pixels."""
+    """Where a die lies, in the upright picture's pixels: the centre of its top face, and its size.
 
-    x: float
-    y: float
-    size: float
-
-
-@dataclass(frozen=True, slots=True)
-class Sighting:
-    """One pip d6, before its colour has a name.
-
-    `chances` are the probabilities of the faces 1 to 6, given that this is a die.
-    `appearance` is the vector that `vision.detect.appearance` lays out.
+    `size` is an edge of a pip die, and about the whole width of any other.
     """
 
     x: float
     y: float
     size: float
-    value: int
-    confidence: float
-    chances: tuple[float, ...]
-    appearance: tuple[float, ...]
-    doubts: tuple[DieDoubt, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
-class Sight:
-    """Everything seen in one upright picture; `dice` are in the order that drawings number."""
+class Die(Spot):
+    """One die, from the detector to the table. Each stage fills in what it knows.
+
+    `value`, `sides` and `colour` are the best guess, whatever the `doubts`, and None where there
+    is no sensible one, as on a die of symbols. `sides` is 100 for a tens die, which shows 0 to 90.
+    """
+
+    value: int | None = None
+    colour: str | None = None
+    confidence: float | None = None
+    doubts: tuple[DieDoubt, ...] = ()
+    # The colours of the die and around it, as `detect.measures` lays them out.
+    appearance: tuple[float, ...] = field(default=(), repr=False)
+    # Where the colour is doubted, the names that are not ruled out. Empty means any.
+    could_be: tuple[str, ...] = field(default=(), repr=False)
+    sides: int | None = 6
+    marks: Marks | None = Marks.PIPS
+    # The chance of each of its faces, lowest first, given that it is a die of these `sides`.
+    chances: tuple[float, ...] = field(default=(), repr=False)
+    # Where `sides` is doubted, how it reads as each other shape that is not ruled out.
+    other_shapes: tuple["Die", ...] = field(default=(), repr=False)
+    # The names of the rules that overruled the nets about it.
+    overruled_by: tuple[str, ...] = field(default=(), repr=False)
+
+    @classmethod
+    def unread(cls, spot: Spot) -> Self:
+        """A die of which only the place is known."""
+        return cls(spot.x, spot.y, spot.size, sides=None, marks=None)
+
+    def to_json(self) -> dict[str, Any]:
+        """The die as `dicelens read --json` prints it."""
+        return {
+            "x": round(self.x),
+            "y": round(self.y),
+            "size": round(self.size),
+            "sides": self.sides,
+            "marks": self.marks and str(self.marks),
+            "value": self.value,
+            "colour": self.colour,
+            "confidence": None if self.confidence is None else round(self.confidence, 4),
+            "doubts": [str(doubt) for doubt in self.doubts],
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """The dice in one upright picture: pip d6 in `dice`, and every other kind in `others`."""
 
     width: int
     height: int
-    dice: tuple[Sighting, ...] = ()
-    others: tuple[Spot, ...] = ()
+    dice: tuple[Die, ...] = ()
+    others: tuple[Die, ...] = ()
     doubts: tuple[PictureDoubt, ...] = ()
+    file: str | None = None
+
+    def __post_init__(self) -> None:
+        # Programs may give bare `Spot`s for `others`.
+        others = tuple(each if isinstance(each, Die) else Die.unread(each) for each in self.others)
+        object.__setattr__(self, "others", others)
+
+    @property
+    def all_dice(self) -> tuple[Die, ...]:
+        """Every die, in the order in which they are numbered."""
+        return (*self.dice, *self.others)
+
+    def to_json(self) -> dict[str, Any]:
+        """The reading as `dicelens read --json` prints it."""
+        return {
+            "file": self.file,
+            "width": self.width,
+            "height": self.height,
+            "doubts": [str(doubt) for doubt in self.doubts],
+            "dice": [die.to_json() for die in self.dice],
+            "others": [die.to_json() for die in self.others],
+        }

@@ -6,11 +6,11 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Literal
 
-from dicelens.calibration.reading import Die
 from dicelens.calibration.sets import store
 from dicelens.calibration.sets.model import DiceSet, DiceSetError, Example, Lesson, clean_name
 from dicelens.names import find, unknown
 from dicelens.vision.detect.measures import is_greyscale
+from dicelens.vision.types import Die
 
 
 def teach(

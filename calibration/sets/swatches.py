@@ -6,8 +6,8 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from dicelens.calibration.sets.report import Report, Swatch
-from dicelens.vision.detect.face import Pixels
 from dicelens.vision.draw.fonts import font_for
+from dicelens.vision.pixels import Pixels
 
 _ACROSS = 3
 _WIDTH, _HEIGHT, _MARGIN, _EDGE = 420, 130, 20, 96

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from typing import TypeAlias
 
-from dicelens.calibration.reading import Reading
 from dicelens.calibration.sets.model import DiceSet
 from dicelens.rules.core.errors import RuleError
 from dicelens.table.answers import Answers
@@ -16,6 +15,7 @@ from dicelens.table.open_roll import OpenRoll
 from dicelens.table.seen import Seen, see_photo
 from dicelens.table.setup import Setup
 from dicelens.table.throw import Throw
+from dicelens.vision.types import Reading
 
 Dice: TypeAlias = (
     str | os.PathLike[str] | bytes | Reading | Throw
@@ -39,7 +39,7 @@ def take(dice: Dice, setup: Setup, answers: Answers | None, dice_set: DiceSet | 
     answers = answers or Answers()
     if isinstance(dice, Reading):
         # It may have been read with another set, whose names are then all that is known of it.
-        palette = dict.fromkeys([*setup.palette, *(die.colour for die in dice.dice)])
+        palette = dict.fromkeys([*setup.palette, *(die.colour for die in dice.dice if die.colour)])
         return Given(replace(setup, palette=tuple(palette)), dice, answers)
     if isinstance(dice, str) and not _FILE_SUFFIX.search(dice):
         return Given(setup, None, answers.add(dice))

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dicelens.calibration.reading import Reading
 from dicelens.calibration.sets import lessons, store
 from dicelens.calibration.sets.model import DiceSet, DiceSetError
 from dicelens.cli import set_views
@@ -18,10 +17,11 @@ from dicelens.cli.camera import TrayOption, throws
 from dicelens.cli.output import JsonFlag, Status, can_ask, console, print_error, print_json
 from dicelens.cli.set_views import DrawOption, SetArgument
 from dicelens.errors import DicelensError
+from dicelens.vision.types import Reading
 
 if TYPE_CHECKING:
     from dicelens.calibration.teaching import Teaching
-    from dicelens.vision.detect.face import Pixels
+    from dicelens.vision.pixels import Pixels
 
 Seen = tuple[Reading, "Pixels"]
 
@@ -132,7 +132,7 @@ def _guided(
             drawn = guide.show_groups(teaching, image_rgb, folder)
             if as_json:
                 print_json(teaching.to_json() | {"drawn": drawn and str(drawn)})
-            option = _as_option([die.colour for die in teaching.reading.dice])
+            option = _as_option([die.colour or "-" for die in teaching.reading.dice])
             advice = f"Nothing is taught yet. Run this at a terminal, or add {option}"
             console(stderr=True).print(advice, soft_wrap=True)
             raise typer.Exit(Status.DOUBT)

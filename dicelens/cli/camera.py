@@ -17,11 +17,11 @@ from dicelens.table.open_roll import OpenRoll
 from dicelens.vision.sources.source import OnStatus, SourceError
 
 if TYPE_CHECKING:
-    from dicelens.calibration.reading import Reading
     from dicelens.calibration.sets.model import DiceSet
     from dicelens.table.throw import Throw
     from dicelens.table.watching import Watch
-    from dicelens.vision.detect.face import Pixels
+    from dicelens.vision.pixels import Pixels
+    from dicelens.vision.types import Reading
 
 TrayOption = Annotated[
     str | None,

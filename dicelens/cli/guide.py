@@ -15,7 +15,7 @@ from dicelens.calibration.teaching import SKIPPED, Draft, Group, Teaching
 from dicelens.cli import set_views
 from dicelens.cli.output import console, print_error
 from dicelens.table.photos import draw_reading
-from dicelens.vision.detect.face import Pixels
+from dicelens.vision.pixels import Pixels
 
 _HELP = """\
 Enter         accept these names
@@ -81,7 +81,7 @@ def show_groups(teaching: Teaching, image_rgb: Pixels, folder: Path | None) -> P
     if teaching.skipped:
         table.add_row("", "left out", listed(teaching.skipped), style="dim")
     console(stderr=True).print(table)
-    picture = draw_reading(image_rgb, reading, [die.colour for die in reading.dice])
+    picture = draw_reading(image_rgb, reading, [die.colour or "" for die in reading.dice])
     if drawn := set_views.save_picture(picture, f"{teaching.dice_set.name}-throw", folder):
         console(stderr=True).print(f"Dice numbered in {drawn}", style="dim", soft_wrap=True)
     return drawn

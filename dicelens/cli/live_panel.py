@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
     from rich.live import Live
 
-    from dicelens.calibration.reading import Reading
+    from dicelens.vision.types import Reading
 
 FAULTS = (State.LOST, State.FROZEN)
 

@@ -9,13 +9,13 @@ from typing import Annotated
 
 import typer
 
-from dicelens.calibration.reading import Reading
 from dicelens.cli.output import JsonFlag, Status, console, print_error, print_json, printable
 from dicelens.cli.readings import SetOption, reading_summary, reading_table
 from dicelens.errors import DicelensError
 from dicelens.files import write_atomically
 from dicelens.names import fold
 from dicelens.vision.io.photo_files import NoPhotosError, find_photos
+from dicelens.vision.types import Reading
 
 
 def register(app: typer.Typer) -> None:

@@ -4,9 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dicelens.calibration.reading import Reading
 from dicelens.cli.output import printable
-from dicelens.vision.types import DieDoubt, PictureDoubt
+from dicelens.vision.types import DieDoubt, PictureDoubt, Reading
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -26,16 +25,18 @@ _WORDS: dict[DieDoubt | PictureDoubt, str] = {
     DieDoubt.MAYBE_NOT_A_DIE: "may not be a die",
     DieDoubt.CUT_OFF: "cut off by the picture's edge",
     DieDoubt.COCKED: "not lying flat",
+    DieDoubt.SIDES: "unsure of the shape",
     PictureDoubt.NO_DICE: "No dice with pips were found.",
     PictureDoubt.TOO_DARK: "The picture is too dark to be sure.",
     PictureDoubt.BLURRED: "The picture is too blurred to be sure.",
+    PictureDoubt.LOW_CAMERA: "The camera is too low to tell the top faces from the sides.",
     PictureDoubt.MAYBE_MISSED: "A die may have been missed.",
 }
 
 
 def reading_summary(reading: Reading) -> str:
     """`5 dice, total 17`."""
-    count, total = len(reading.dice), sum(die.value for die in reading.dice)
+    count, total = len(reading.dice), sum(die.value or 0 for die in reading.dice)
     return f"{count} {'die' if count == 1 else 'dice'}, total {total}" if count else "no dice"
 
 
@@ -56,7 +57,7 @@ def reading_table(reading: Reading) -> "RenderableType":
     if doubted:
         table.add_column("Check", style="yellow")
     for number, die in enumerate(reading.dice, start=1):
-        cells = [str(number), printable(die.colour), str(die.value)]
+        cells = [str(number), printable(die.colour or ""), str(die.value)]
         if doubted:
             cells.append("\n".join(_WORDS[doubt] for doubt in die.doubts))
         table.add_row(*map(Text, cells))

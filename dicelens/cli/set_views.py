@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from rich.text import Text
 
     from dicelens.calibration.sets.report import Report
-    from dicelens.vision.detect.face import Pixels
+    from dicelens.vision.pixels import Pixels
 
 SetArgument = Annotated[str, typer.Argument(metavar="SET", help="The dice set's name.")]
 DrawOption = Annotated[

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from dicelens.calibration.reading import Reading
 from dicelens.rules.core.dice import parse_dice
 from dicelens.rules.core.errors import RuleError
 from dicelens.table.answers import Answers
 from dicelens.table.setup import Setup
 from dicelens.table.turn import play
+from dicelens.vision.types import Reading
 
 
 def wanted_from_camera(

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, product
 
-from dicelens.calibration.reading import Reading
 from dicelens.rules.core.dice import RolledDie
 from dicelens.rules.core.errors import RuleError
 from dicelens.rules.core.words import dice_count
@@ -14,7 +13,7 @@ from dicelens.table.gathering import Gathered
 from dicelens.table.matching import Hand, match
 from dicelens.table.question import Question
 from dicelens.table.setup import Setup
-from dicelens.vision.types import DieDoubt, PictureDoubt
+from dicelens.vision.types import DieDoubt, PictureDoubt, Reading
 
 _ASKING = {
     DieDoubt.VALUE: "Die {number} looks like a {value}, but is hard to read. What does it show?",

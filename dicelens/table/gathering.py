@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from dicelens.calibration.reading import Die, Reading
 from dicelens.names import find
 from dicelens.rules.core.dice import MOST_DICE, RolledDie, check_face, parse_dice
 from dicelens.rules.core.errors import RuleError
 from dicelens.rules.core.words import dice_count, new_name
 from dicelens.table.answers import Answers
 from dicelens.table.setup import Setup
-from dicelens.vision.types import DieDoubt
+from dicelens.vision.types import Die, DieDoubt, Reading
 
 _OF_VALUE = {DieDoubt.VALUE, DieDoubt.COCKED, DieDoubt.CUT_OFF}
 
@@ -54,6 +53,7 @@ def gather(setup: Setup, reading: Reading | None, answers: Answers) -> list[Gath
 
 
 def _corrected(setup: Setup, number: int, seen: Die, fixes: list[str]) -> Gathered:
+    assert seen.value is not None and seen.colour is not None  # a named pip die has both
     die = RolledDie(seen.value, seen.colour, setup.role_of(seen.colour), number=number)
     settled: set[DieDoubt] = set()
     for fix in fixes:

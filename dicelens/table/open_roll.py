@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from dicelens.calibration.reading import Reading
 from dicelens.table.throw import Throw, landing_of
-from dicelens.vision.types import DieDoubt, PictureDoubt, Sight, Sighting, Spot
+from dicelens.vision.types import Die, DieDoubt, PictureDoubt, Reading
 
 if TYPE_CHECKING:
     from dicelens.calibration.sets.model import DiceSet
@@ -19,7 +18,7 @@ if TYPE_CHECKING:
 class _Member:
     """A die of the roll. One that was picked up again but still counts has no `serial`."""
 
-    sighting: Sighting
+    sighting: Die
     serial: int | None
 
 
@@ -33,7 +32,7 @@ class OpenRoll:
     pool: int | None = None
     _members: tuple[_Member, ...] = ()
     _last: Throw | None = field(default=None, repr=False)
-    _others: tuple[Spot, ...] = ()
+    _others: tuple[Die, ...] = ()
     _maybe_missed: bool = False
 
     @property
@@ -93,11 +92,11 @@ class OpenRoll:
         dice = tuple(member.sighting for member in self._members)
         missed = [PictureDoubt.MAYBE_MISSED] * self._maybe_missed
         doubts = tuple(dict.fromkeys([*landing.doubts, *missed]))
-        sight = Sight(table.width, table.height, dice, self._others, doubts)
+        sight = Reading(table.width, table.height, dice, self._others, doubts)
         return name_dice(sight, dice_set, one_each=one_each)
 
 
-def _seen_again(member: _Member, now: Sighting) -> _Member:
+def _seen_again(member: _Member, now: Die) -> _Member:
     """A die that was read beyond doubt keeps that reading, unless it is flatly contradicted."""
     then = member.sighting
     if then.doubts:

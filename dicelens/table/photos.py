@@ -8,15 +8,14 @@ from typing import TypeAlias, TypeVar
 import numpy as np
 
 from dicelens.calibration.naming import name_dice
-from dicelens.calibration.reading import Die, Reading
 from dicelens.calibration.sets.model import DiceSet
 from dicelens.calibration.sets.store import choose_set
-from dicelens.vision.detect.face import Pixels
 from dicelens.vision.io.photo import Photo, PhotoError, load_photo
-from dicelens.vision.types import Sight, Sighting, Spot
+from dicelens.vision.pixels import Pixels
+from dicelens.vision.types import Die, Reading, Spot
 
 Picture: TypeAlias = str | os.PathLike[str] | bytes | Pixels
-_Placed = TypeVar("_Placed", Sighting, Spot)
+_Placed = TypeVar("_Placed", Die, Spot)
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +26,7 @@ class Look:
     """
 
     image_rgb: Pixels
-    sight: Sight
+    sight: Reading
     file: str | None
 
     def reading(self, dice_set: DiceSet | None = None, one_each: Sequence[str] = ()) -> Reading:

@@ -6,12 +6,12 @@ import hashlib
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from dicelens.calibration.reading import Reading
 from dicelens.calibration.sets.model import DiceSet
 from dicelens.table.turn import SeenBy, Turn
+from dicelens.vision.types import Reading
 
 if TYPE_CHECKING:
-    from dicelens.vision.detect.face import Pixels
+    from dicelens.vision.pixels import Pixels
 
 _LOG_SIDE = 960
 _LOG_QUALITY = 80

@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from dicelens.calibration.reading import Reading
 from dicelens.calibration.sets.model import DiceSet
 from dicelens.campaign.changes import difference
 from dicelens.campaign.entry import Entry
@@ -29,6 +28,7 @@ from dicelens.table.matching import numbers
 from dicelens.table.question import Question
 from dicelens.table.setup import Setup, agree
 from dicelens.table.turn import SeenBy, Turn, play
+from dicelens.vision.types import Reading
 
 _NO_ANSWERS = Answers()
 

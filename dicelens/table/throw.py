@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from dicelens.calibration.reading import Reading
-    from dicelens.vision.detect.face import Pixels
+    from dicelens.vision.pixels import Pixels
     from dicelens.vision.track.state_machine import Landing
+    from dicelens.vision.types import Reading
 
 
 @dataclass(frozen=True, slots=True, eq=False)

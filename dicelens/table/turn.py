@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from dicelens.calibration.reading import Reading
 from dicelens.campaign.changes import Change, difference
 from dicelens.rules.core.dice import RolledDie
 from dicelens.rules.core.outcome import Outcome
@@ -13,6 +12,7 @@ from dicelens.table.gathering import Gathered, gather
 from dicelens.table.matching import listed, match
 from dicelens.table.question import Question
 from dicelens.table.setup import Setup
+from dicelens.vision.types import Reading
 
 SeenBy = Literal["photo", "camera"]
 

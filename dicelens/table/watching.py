@@ -12,13 +12,13 @@ from dicelens.calibration.sets.model import DiceSet
 from dicelens.calibration.sets.store import choose_set
 from dicelens.table.throw import Throw
 from dicelens.vision.detect import detector
-from dicelens.vision.detect.face import Pixels
+from dicelens.vision.pixels import Pixels
 from dicelens.vision.sources.choosing import Address, choose_source
 from dicelens.vision.sources.source import Frame, OnStatus
 from dicelens.vision.sources.video import VideoFile
 from dicelens.vision.track.tracker import Sighted, Tracker
 from dicelens.vision.track.tray import parse_tray
-from dicelens.vision.types import Sight
+from dicelens.vision.types import Reading
 
 TrayArea = str | Sequence[float] | None
 
@@ -108,11 +108,11 @@ class Watch:
     def _named(self, sighted: Sighted) -> Throw:
         landing, image_bgr = sighted.landing, sighted.frame.image_bgr
         height, width = image_bgr.shape[:2]
-        sight = Sight(width, height, landing.dice, landing.others, landing.doubts)
+        sight = Reading(width, height, landing.dice, landing.others, landing.doubts)
         reading = replace(name_dice(sight, self.dice_set), file=self._file)
         image_rgb = np.asarray(cv2.cvtColor(image_bgr, cv2.COLOR_BGR2RGB), np.uint8)
         return Throw(reading, image_rgb, landing)
 
 
-def _see(image_rgb: Pixels, fast: bool) -> Sight:
+def _see(image_rgb: Pixels, fast: bool) -> Reading:
     return detector.see(image_rgb, fast=fast)

@@ -7,10 +7,10 @@ from typing import Self
 import numpy as np
 from PIL import Image
 
-from dicelens.calibration.reading import Reading
 from dicelens.table.seen import Seen
 from dicelens.table.turn import SeenBy, Turn
 from dicelens.vision.io.photo import encode_jpeg, open_photo
+from dicelens.vision.types import Reading
 
 _LONGEST_SIDE = 1280
 _QUALITY = 85

@@ -3,12 +3,12 @@
 from dicelens.vision.detect.detector import see
 from dicelens.vision.track.tracker import Tracker
 from dicelens.vision.track.tray import Tray
-from dicelens.vision.types import Sight, Sighting
+from dicelens.vision.types import Die, Reading
 
 
 def sighting(value, x, y, size=36.0, doubts=(), appearance=()):
     chances = tuple(0.95 if face == value else 0.01 for face in range(1, 7))
-    return Sighting(x, y, size, value, 0.95, chances, appearance, tuple(doubts))
+    return Die(x, y, size, value, None, 0.95, tuple(doubts), appearance, chances=chances)
 
 
 class Audience:
@@ -23,7 +23,7 @@ class Audience:
                 return see(image_rgb, fast=fast)
             dice = fault(len(self.looks), list(shown))
             seen = tuple(sighting(die.value, die.x, die.y, die.size, die.doubts) for die in dice)
-            return Sight(image_rgb.shape[1], image_rgb.shape[0], seen)
+            return Reading(image_rgb.shape[1], image_rgb.shape[0], seen)
 
         tracker = Tracker(eye, Tray())
         for frame, shown in film.frames():  # noqa: B007

@@ -5,10 +5,9 @@ from dataclasses import replace
 import pytest
 
 from dicelens.calibration import naming
-from dicelens.calibration.reading import Reading
 from dicelens.table.open_roll import OpenRoll
 from dicelens.table.throw import Throw
-from dicelens.vision.types import DieDoubt, PictureDoubt, Spot
+from dicelens.vision.types import Die, DieDoubt, PictureDoubt, Reading, Spot
 from tests.camera.eyes import Audience
 from tests.camera.film import Die, Film
 

@@ -8,7 +8,7 @@ from dicelens.calibration.naming import name_dice
 from dicelens.calibration.sets import lessons
 from dicelens.vision.detect.appearance import describe
 from dicelens.vision.detect.face import Face
-from dicelens.vision.types import Sight, Sighting, Spot
+from dicelens.vision.types import Die, Reading, Spot
 
 WHITE, BLACK, GOLD = (238, 238, 234), (24, 24, 26), (222, 178, 40)
 DICE = {
@@ -63,10 +63,10 @@ def paint(dice, table="white", lamp="white", seed=0):
 
 def sight_of(picture, faces):
     dice = tuple(
-        Sighting(face.spot.x, face.spot.y, 32, 3, 0.99, (0, 0, 1, 0, 0, 0), appearance)
+        Die(face.spot.x, face.spot.y, 32, 3, None, 0.99, (), appearance)
         for face, appearance in zip(faces, describe(picture, faces), strict=True)
     )
-    return Sight(picture.shape[1], picture.shape[0], dice)
+    return Reading(picture.shape[1], picture.shape[0], dice)
 
 
 def sight(*dice, **setting):

@@ -17,7 +17,7 @@ from dicelens.calibration.sets.model import DEFAULT_COLOURS, DiceSet, DiceSetErr
 from dicelens.calibration.sets.report import report
 from dicelens.calibration.sets.swatches import draw_swatches
 from dicelens.vision.detect.measures import MEASURES
-from dicelens.vision.types import Sight, Sighting
+from dicelens.vision.types import Die, Reading
 from tests.colours.painted import (
     LAMPS,
     TABLES,
@@ -34,7 +34,7 @@ TWINS = ("red", "red, gold pips", "black", "dark purple", "white", "yellow", "gr
 
 
 def test_a_picture_without_dice_names_none():
-    assert name_dice(Sight(4, 3), taught("red")).dice == ()
+    assert name_dice(Reading(4, 3), taught("red")).dice == ()
 
 
 def test_every_default_colour_has_its_name():
@@ -150,7 +150,7 @@ def test_joint_chances_equal_brute_force(seed, dice, wanted):
 
 @given(st.lists(st.floats(0, 255), min_size=3 * len(MEASURES), max_size=3 * len(MEASURES)))
 def test_any_appearance_gets_a_default_name(appearance):
-    seen = Sight(9, 9, (Sighting(4, 4, 4, 1, 1, (), tuple(appearance)),))
+    seen = Reading(9, 9, (Die(4, 4, 4, 1, None, 1, (), tuple(appearance)),))
     assert name_dice(seen, one_each=["red"]).dice[0].colour in DEFAULT_COLOURS
 
 

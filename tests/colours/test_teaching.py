@@ -3,11 +3,10 @@ from dataclasses import replace
 import pytest
 
 from dicelens.calibration.naming import name_dice
-from dicelens.calibration.reading import Reading
 from dicelens.calibration.sets import lessons, store
 from dicelens.calibration.sets.model import DiceSetError
 from dicelens.calibration.teaching import Teaching
-from dicelens.vision.types import DieDoubt
+from dicelens.vision.types import DieDoubt, Reading
 from tests.colours.painted import answers, grey_sight, reading, taught
 
 

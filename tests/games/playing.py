@@ -1,9 +1,8 @@
 """Short ways to set a table and throw dice at it."""
 
-from dicelens.calibration.reading import Die, Reading
 from dicelens.table.answers import Answers
 from dicelens.table.table import Table
-from dicelens.vision.types import DieDoubt, PictureDoubt, Spot
+from dicelens.vision.types import Die, DieDoubt, PictureDoubt, Reading, Spot
 
 APPROACHES = {"force": 3, "finesse": 2, "mind": 2, "presence": 1}
 

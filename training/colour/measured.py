@@ -12,8 +12,8 @@ from dicelens.calibration.colour.space import Array, as_measures, pick
 from dicelens.calibration.sets.model import DEFAULT_COLOURS
 from dicelens.vision.detect.appearance import describe
 from dicelens.vision.detect.detector import faces
-from dicelens.vision.detect.face import Pixels
 from dicelens.vision.io.photo import open_photo
+from dicelens.vision.pixels import Pixels
 from dicelens.vision.types import Spot
 from training.colour import lamps, paints
 from training.colour.simulated import Samples, joined

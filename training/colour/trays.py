@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dicelens.vision.detect.face import Pixels
+from dicelens.vision.pixels import Pixels
 from dicelens.vision.types import Spot
 from training.render import grounds
 from training.render.camera import aim

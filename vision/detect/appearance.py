@@ -11,8 +11,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from dicelens.vision.detect.face import Face, Floats, Pixels
+from dicelens.vision.detect.face import Face
 from dicelens.vision.detect.measures import MEASURES
+from dicelens.vision.pixels import Floats, Pixels
 
 _LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 _RED_GREEN = np.array([1, -1, 0], np.float32)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from dicelens.models.runtime import Net
-from dicelens.vision.detect.face import Pixels
 from dicelens.vision.detect.finder import Find, same_place
 from dicelens.vision.detect.pips import NO_DIE, UPRIGHT, Glance, View, glance
+from dicelens.vision.pixels import Pixels
 from dicelens.vision.types import Spot
 
 # Turns stay small: from a low camera, only "up" tells the top face from a side.

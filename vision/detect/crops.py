@@ -5,8 +5,8 @@ import math
 import cv2
 import numpy as np
 
-from dicelens.vision.detect.face import Floats, Pixels
 from dicelens.vision.detect.pyramid import shrink
+from dicelens.vision.pixels import Floats, Pixels
 from dicelens.vision.types import Spot
 
 CROP_SIDE = 64

@@ -8,14 +8,15 @@ from dicelens.models.runtime import shipped
 from dicelens.vision.detect.appearance import describe
 from dicelens.vision.detect.augment import study
 from dicelens.vision.detect.decide import Verdict, shipped_thresholds, weigh
-from dicelens.vision.detect.face import Face, Pixels
+from dicelens.vision.detect.face import Face
 from dicelens.vision.detect.finder import find
 from dicelens.vision.detect.pips import UPRIGHT, glance
 from dicelens.vision.detect.quality import picture_doubts
-from dicelens.vision.types import Sight, Sighting, Spot
+from dicelens.vision.pixels import Pixels
+from dicelens.vision.types import Die, Reading, Spot
 
 
-def see(image_rgb: Pixels, *, fast: bool = False) -> Sight:
+def see(image_rgb: Pixels, *, fast: bool = False) -> Reading:
     """The dice in an upright (height, width, 3) picture, in rows from the top left.
 
     `fast` searches fewer scales and takes fewer second looks, on one thread.
@@ -27,21 +28,21 @@ def see(image_rgb: Pixels, *, fast: bool = False) -> Sight:
     verdicts = weigh(candidates, width, height, shipped_thresholds())
     dice = _in_rows(verdicts.dice)
     appearances = describe(image_rgb, [die.candidate.glances[0].face for die in dice])
-    sightings = tuple(
-        Sighting(
+    read = tuple(
+        Die(
             min(max(die.candidate.spot.x, 0), width - 1),
             min(max(die.candidate.spot.y, 0), height - 1),
             die.candidate.spot.size,
             die.candidate.value,
-            die.confidence,
-            die.chances,
-            appearance,
-            die.doubts,
+            confidence=die.confidence,
+            doubts=die.doubts,
+            appearance=appearance,
+            chances=die.chances,
         )
         for die, appearance in zip(dice, appearances, strict=True)
     )
-    others = tuple(sorted(verdicts.others, key=lambda spot: (spot.y, spot.x)))
-    return Sight(width, height, sightings, others, picture_doubts(image_rgb, verdicts))
+    others = tuple(map(Die.unread, sorted(verdicts.others, key=lambda spot: (spot.y, spot.x))))
+    return Reading(width, height, read, others, picture_doubts(image_rgb, verdicts))
 
 
 def faces(image_rgb: Pixels, spots: Sequence[Spot]) -> list[Face]:

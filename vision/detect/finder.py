@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from dicelens.models.runtime import Net
-from dicelens.vision.detect.face import Pixels
 from dicelens.vision.detect.pyramid import LARGEST_PX, MULTIPLE, STRIDE, brighten, shrink
+from dicelens.vision.pixels import Pixels
 from dicelens.vision.types import Spot
 
 _LIVE_SIDE, _STILL_SIDE = 576, 960

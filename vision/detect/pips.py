@@ -9,7 +9,8 @@ import numpy as np
 
 from dicelens.models.runtime import Net
 from dicelens.vision.detect.crops import CROP_EDGES, CROP_SIDE, crop_to_picture, cut
-from dicelens.vision.detect.face import Face, Floats, Pixels
+from dicelens.vision.detect.face import Face
+from dicelens.vision.pixels import Floats, Pixels
 from dicelens.vision.types import Spot
 
 NO_DIE, OTHER_DIE = 0, 7  # The reader's classes on either side of the six values.

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from dicelens.vision.detect.face import Pixels
+from dicelens.vision.pixels import Pixels
 
 SMALLEST_PX, LARGEST_PX = 9.0, 68.0  # The edges that the finder is trained to find.
 STRIDE = 4  # Pixels to a cell of its output.

@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 
 from dicelens.vision.detect.decide import Verdicts
-from dicelens.vision.detect.face import Face, Pixels
+from dicelens.vision.detect.face import Face
+from dicelens.vision.pixels import Pixels
 from dicelens.vision.types import PictureDoubt
 
 _DARK = 28  # Of 255, for the brightest parts.

@@ -10,9 +10,9 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw
 
-from dicelens.vision.detect.face import Pixels
 from dicelens.vision.draw.fonts import font_for
 from dicelens.vision.draw.label_layout import Box, place_labels, ring_radii
+from dicelens.vision.pixels import Pixels
 from dicelens.vision.types import Spot
 
 _INK = (22, 25, 33)

@@ -17,9 +17,9 @@ from PIL import ExifTags, Image
 
 from dicelens.errors import DicelensError
 from dicelens.files import explain
-from dicelens.vision.detect.face import Pixels
 from dicelens.vision.io.photo_files import FORMAT_NAMES, HEADER_BYTES, photo_format
 from dicelens.vision.io.srgb import to_srgb
+from dicelens.vision.pixels import Pixels
 
 MOST_PIXELS = 250_000_000
 MOST_PIXELS_KEPT = 17_000_000

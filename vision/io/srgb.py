@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PIL import Image
 
-from dicelens.vision.detect.face import Pixels
+from dicelens.vision.pixels import Pixels
 
 if TYPE_CHECKING:
     from PIL.ImageCms import ImageCmsTransform

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import numpy as np
 
-from dicelens.vision.detect.face import Pixels
+from dicelens.vision.pixels import Pixels
 from dicelens.vision.sources.source import (
     Feed,
     Frame,

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Protocol
 from dicelens.errors import DicelensError
 
 if TYPE_CHECKING:
-    from dicelens.vision.detect.face import Pixels
+    from dicelens.vision.pixels import Pixels
 
 
 class SourceError(DicelensError):

@@ -9,7 +9,7 @@ import cv2
 import httpx
 import numpy as np
 
-from dicelens.vision.detect.face import Pixels
+from dicelens.vision.pixels import Pixels
 from dicelens.vision.sources.capture import CaptureFeed, open_capture
 from dicelens.vision.sources.mjpeg import JpegSplitter
 from dicelens.vision.sources.source import Feed, SourceError, sentence

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dicelens.vision.detect.face import Pixels
+from dicelens.vision.pixels import Pixels
 from dicelens.vision.track.hands import find_intruders
 from dicelens.vision.track.motion import MotionSensor
 from dicelens.vision.track.observations import CHANGED_BELOW, Activity, Look, Lying, Seen, Trace
@@ -24,7 +24,7 @@ from dicelens.vision.track.registration import (
     undone,
 )
 from dicelens.vision.track.thumbnails import FAINT, PLAIN, grown, reaching_in, relight, unlike
-from dicelens.vision.types import DieDoubt, Sight, Sighting, Spot
+from dicelens.vision.types import Die, DieDoubt, Reading, Spot
 
 # After a cut or a swing of the camera, the picture takes this long to steady.
 AFTER_JOLT_S = 0.25
@@ -61,7 +61,7 @@ class Scene:
         _, *followed = self._followed()
         return any(travel(shift, self._thumb) > WANDERED for shift in followed)
 
-    def activity(self, thumb: Pixels, moved: Pixels, awaited: Sequence[Sighting]) -> Activity:
+    def activity(self, thumb: Pixels, moved: Pixels, awaited: Sequence[Die]) -> Activity:
         """Whether what `moved` may be a die: one of those `awaited`, or a thing on its own."""
         if any(reached_on(moved, self._small(die)) >= FAINT for die in awaited):
             return Activity.LOOSE
@@ -72,7 +72,12 @@ class Scene:
         return Activity.LOOSE if loose.any() else Activity.OTHER
 
     def examine(
-        self, image_bgr: Pixels, thumb: Pixels, time_s: float, sight: Sight, known: Sequence[Lying]
+        self,
+        image_bgr: Pixels,
+        thumb: Pixels,
+        time_s: float,
+        sight: Reading,
+        known: Sequence[Lying],
     ) -> Look:
         """Set what the nets saw in a frame beside what the video says of each place."""
         fit = self._register(thumb, sight, known)
@@ -84,13 +89,13 @@ class Scene:
             since_s = self._sensor.jolted_s + AFTER_JOLT_S
             different = np.zeros_like(different)
 
-        def alike(thing: Sighting | Spot) -> float:
+        def alike(thing: Die | Spot) -> float:
             return likeness(image_bgr, self._image_bgr, shift, Spot(thing.x, thing.y, thing.size))
 
-        def stirred(thing: Sighting | Spot) -> bool:
+        def stirred(thing: Die | Spot) -> bool:
             return bool((around(self._sensor.stirred_s, self._small(thing), 1) > since_s).any())
 
-        def rest_s(die: Sighting) -> float:
+        def rest_s(die: Die) -> float:
             return time_s - reached_on(self._sensor.stirred_s, self._small(die))
 
         dice = [
@@ -115,10 +120,10 @@ class Scene:
             [*map(self._small, filter(_unsure, new)), *map(self._small, new_others)],
         )
 
-        def meets(mask: Pixels, thing: Sighting | Spot, edges: float) -> bool:
+        def meets(mask: Pixels, thing: Die | Spot, edges: float) -> bool:
             return bool(around(mask, self._small(thing), edges).any())
 
-        def touched(die: Sighting) -> bool:
+        def touched(die: Die) -> bool:
             # With no sure die among them, finds that lie on a large new thing are its knuckles.
             knuckle = all(map(_unsure, new)) and meets(found.cover, die, 0.3)
             return knuckle or meets(found.hand, die, 1.6)
@@ -134,7 +139,7 @@ class Scene:
             unexplained=found.unexplained,
         )
 
-    def _showed(self, die: Sighting, shift: Shift) -> bool:
+    def _showed(self, die: Die, shift: Shift) -> bool:
         """Whether the die's place was in the settled picture."""
         x, y = carry(undone(shift), die.x, die.y)
         height, width = self._image_bgr.shape[:2]
@@ -147,7 +152,7 @@ class Scene:
         if self._sensor.drift is not self._drift:
             yield self._sensor.drift @ undone(self._drift)
 
-    def _register(self, thumb: Pixels, sight: Sight, known: Sequence[Lying]) -> _Fit:
+    def _register(self, thumb: Pixels, sight: Reading, known: Sequence[Lying]) -> _Fit:
         """Lay the settled picture on this one, trying harder only while much is left over."""
         best = self._fit(thumb, self._followed())
         if not best.different.any():
@@ -177,9 +182,9 @@ class Scene:
         # A shift must earn its place: it also hides all that it pushes out of the picture.
         return min(fits, key=lambda fit: fit.different.sum() * (4 if fit.shift is NO_SHIFT else 5))
 
-    def _small(self, thing: Sighting | Spot) -> Spot:
+    def _small(self, thing: Die | Spot) -> Spot:
         return Spot(thing.x * self._scale, thing.y * self._scale, thing.size * self._scale)
 
 
-def _unsure(die: Sighting) -> bool:
+def _unsure(die: Die) -> bool:
     return DieDoubt.MAYBE_NOT_A_DIE in die.doubts

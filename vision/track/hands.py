@@ -10,7 +10,7 @@ from statistics import median
 import cv2
 import numpy as np
 
-from dicelens.vision.detect.face import Pixels
+from dicelens.vision.pixels import Pixels
 from dicelens.vision.track.patches import discs
 from dicelens.vision.track.thumbnails import (
     NEIGHBOURS,

@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from dicelens.vision.detect.face import Pixels
+from dicelens.vision.pixels import Pixels
 from dicelens.vision.track.registration import NO_SHIFT, Shift, shifted, track, travel
 from dicelens.vision.track.thumbnails import (
     PLAIN,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from dicelens.vision.types import PictureDoubt, Sighting, Spot
+from dicelens.vision.types import Die, PictureDoubt
 
 Point = tuple[float, float]
 # Likeness under which a place holds something else, or at least shows another face.
@@ -29,7 +29,7 @@ class Seen:
     `rest_s` is how long nothing has. A hand is at a `touched` die.
     """
 
-    sighting: Sighting
+    sighting: Die
     steady_xy: Point
     likeness: float = 0.0
     stirred: bool = True
@@ -49,7 +49,7 @@ class Lying:
     A `hidden` one was under something; an `unconfirmed` one is from before a break in the video.
     """
 
-    sighting: Sighting
+    sighting: Die
     serial: int
     thrown: bool = False
     hidden: bool = False
@@ -76,15 +76,15 @@ class Look:
     time_s: float
     dice: tuple[Seen, ...]
     traces: dict[int, Trace]
-    others: tuple[Spot, ...] = ()
-    new_others: tuple[Spot, ...] = ()
+    others: tuple[Die, ...] = ()
+    new_others: tuple[Die, ...] = ()
     doubts: tuple[PictureDoubt, ...] = ()
     hand: bool = False
     unexplained: bool = False
     thorough: bool = False
 
 
-def reach(one: Sighting, other: Sighting, edges: float) -> float:
+def reach(one: Die, other: Die, edges: float) -> float:
     """So many edges in pixels, or nothing if the two differ too much in size to be one die."""
     small, large = sorted((one.size, other.size))
     return edges * small if large < 1.7 * small else 0.0

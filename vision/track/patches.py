@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dicelens.vision.detect.crops import CROP_SIDE, crop_to_picture, cut
-from dicelens.vision.detect.face import Floats, Pixels
+from dicelens.vision.pixels import Floats, Pixels
 from dicelens.vision.track.registration import Shift, undone
 from dicelens.vision.types import Spot
 

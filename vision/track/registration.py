@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from dicelens.vision.detect.face import Floats, Pixels
-from dicelens.vision.types import Sighting
+from dicelens.vision.pixels import Floats, Pixels
+from dicelens.vision.types import Die
 
 Shift = NDArray[np.float64]
 NO_SHIFT: Shift = np.eye(3)
@@ -108,7 +108,7 @@ def rescaled(shift: Shift, scale: float) -> Shift:
     return np.asarray(shift * [[1, 1, scale], [1, 1, scale], [1, 1, 1]])
 
 
-def constellation(before: Sequence[Sighting], now: Sequence[Sighting]) -> Shift | None:
+def constellation(before: Sequence[Die], now: Sequence[Die]) -> Shift | None:
     """A shift that lays most of two or more dice on dice of the same values, if there is one.
 
     On a bare table the dice are the only landmarks.
@@ -116,7 +116,7 @@ def constellation(before: Sequence[Sighting], now: Sequence[Sighting]) -> Shift 
     if min(len(before), len(now)) < 2:
         return None
     old, new = (np.array([complex(die.x, die.y) for die in dice]) for dice in (before, now))
-    same = np.equal.outer([die.value for die in now], [die.value for die in before])
+    same = np.array([[die.value == earlier.value for earlier in before] for die in now])
     reach = 0.3 * now[0].size
     # Either of two far-apart dice may be one that has only now come into view.
     order = np.argsort(new.real if np.ptp(new.real) > np.ptp(new.imag) else new.imag)

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from dicelens.vision.track.associate import Settlement, settle
 from dicelens.vision.track.observations import Activity, Look, Lying
 from dicelens.vision.track.vote import firm_up
-from dicelens.vision.types import DieDoubt, PictureDoubt, Sighting, Spot
+from dicelens.vision.types import Die, DieDoubt, PictureDoubt
 
 FIRST_LOOK_S = 0.09
 BETWEEN_LOOKS_S = 0.06
@@ -37,11 +37,11 @@ class Landing:
     """
 
     time_s: float
-    dice: tuple[Sighting, ...]
+    dice: tuple[Die, ...]
     moved: tuple[bool, ...]
     serials: tuple[int, ...]
-    others: tuple[Spot, ...] = ()
-    new_others: tuple[Spot, ...] = ()
+    others: tuple[Die, ...] = ()
+    new_others: tuple[Die, ...] = ()
     doubts: tuple[PictureDoubt, ...] = ()
 
 
@@ -62,7 +62,7 @@ class TrackerState:
     settled: bool = False
     next_look_s: float = -math.inf
     looks: tuple[Look, ...] = ()
-    thrown: tuple[Sighting, ...] = ()
+    thrown: tuple[Die, ...] = ()
     landed_s: float = -math.inf
     unfinished: bool = True
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from dicelens.vision.detect.face import Pixels
+from dicelens.vision.pixels import Pixels
 
 # About 256x144, where the smallest die that can be read in 720p is still four pixels wide.
 AREA = 256 * 144

@@ -7,7 +7,7 @@ from typing import TypeVar
 import cv2
 import numpy as np
 
-from dicelens.vision.detect.face import Pixels
+from dicelens.vision.pixels import Pixels
 from dicelens.vision.sources.source import Frame
 from dicelens.vision.track import state_machine
 from dicelens.vision.track.background import Scene
@@ -16,11 +16,11 @@ from dicelens.vision.track.observations import Activity
 from dicelens.vision.track.state_machine import Landing
 from dicelens.vision.track.thumbnails import brightness, glimpse, hardly_differ, thumbnail
 from dicelens.vision.track.tray import Tray
-from dicelens.vision.types import Sight, Sighting, Spot
+from dicelens.vision.types import Die, Reading, Spot
 
-Placed = TypeVar("Placed", Sighting, Spot)
+Placed = TypeVar("Placed", Die, Spot)
 # Takes an RGB picture, and whether to be quick about it.
-Eye = Callable[[Pixels, bool], Sight]
+Eye = Callable[[Pixels, bool], Reading]
 # The nets see a little past the tray, so that a die on its edge is whole. In per cent.
 TRAY_MARGIN = 8.0
 # Darker than this, the camera is starting up or covered, or the light is off.
@@ -116,7 +116,7 @@ class Tracker:
         )
         return Sighted(placed, frame)
 
-    def _see(self, frame: Frame, *, fast: bool) -> Sight:
+    def _see(self, frame: Frame, *, fast: bool) -> Reading:
         """What the nets see with its centre in the tray, in the tray's own pixels."""
         left, top, right, bottom = self._box(frame)
         wide_left, wide_top, _, _ = self._box(frame, TRAY_MARGIN)

@@ -41,7 +41,7 @@ def firm_up(looks: Sequence[Look]) -> Firmed:
         }
         most((each for one, each in votes if one.sighting.value == seen.sighting.value), weight)
         if len({one.sighting.value for one, _ in votes}) > 1:
-            doubts |= {DieDoubt.VALUE} if seen.sighting.confidence < SURE_ENOUGH else set()
+            doubts |= {DieDoubt.VALUE} if (seen.sighting.confidence or 0) < SURE_ENOUGH else set()
         # A die that was seen twice with no doubt is too good to drop in silence.
         if not most([weight], sum(weights)) and (len(votes) < 2 or doubts):
             continue
@@ -87,7 +87,9 @@ def _merge(votes: Votes) -> Seen:
     )
     value = chances.index(max(chances)) + 1
     belief = sum(
-        seen.sighting.confidence * weight for seen, weight in votes if seen.sighting.value == value
+        (seen.sighting.confidence or 0) * weight
+        for seen, weight in votes
+        if seen.sighting.value == value
     )
     measures = zip(*(seen.sighting.appearance for seen, _ in votes), strict=True)
     sighting = replace(
