@@ -7,7 +7,8 @@ import pytest
 from dicelens.calibration import naming
 from dicelens.table.open_roll import OpenRoll
 from dicelens.table.throw import Throw
-from dicelens.vision.types import Die, DieDoubt, PictureDoubt, Reading, Spot
+from dicelens.vision import types
+from dicelens.vision.types import DieDoubt, PictureDoubt, Reading, Spot
 from tests.camera.eyes import Audience
 from tests.camera.film import Die, Film
 
@@ -41,7 +42,7 @@ def test_an_empty_roll():
 
 
 def test_spare_dice_do_not_count_and_nor_do_spare_d20s():
-    d20 = Spot(600, 300, 40)
+    d20 = types.Die.unread(Spot(600, 300, 40))
     (roll,) = rolls(table(B, D).throw(A, C), None, others=(d20,))
     assert (values(roll), roll.reading().others) == ([2, 6], ())
 
@@ -84,7 +85,7 @@ def test_a_die_that_the_second_handful_knocks_away_counts_once():
 def test_rethrowing_one_die_does_not_silence_the_rest_of_the_first_handful():
     film = table().throw(A, COCKED).wait(0.5).pick_up(COCKED).throw(D).wait(0.5).throw(C).wait(0.5)
     first, second, third = Audience(film).landings
-    d20, missed = (Spot(600, 300, 40),), (PictureDoubt.MAYBE_MISSED,)
+    d20, missed = (types.Die.unread(Spot(600, 300, 40)),), (PictureDoubt.MAYBE_MISSED,)
     roll = OpenRoll()
     for landing in (
         replace(first, others=d20, new_others=d20, doubts=missed),
