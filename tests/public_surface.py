@@ -18,7 +18,7 @@ from dicelens.rules.core.outcome import Choice
 from dicelens.rules.core.terms import terms_of
 from dicelens.table.question import Question
 from dicelens.vision.sources.cameras import Camera
-from dicelens.vision.sources.source import Status
+from dicelens.vision.sources.source import SourceStatus
 from tests.cli.commands import all_commands, arguments_of, flags_of
 from tests.web.serving import route_names
 
@@ -41,7 +41,7 @@ MEMBERS = {
 HANDED = {
     "an option": (Choice, "key label cost"),
     "a question": (Question, "id kind text dice acceptable"),
-    "a status": (Status, "state message"),
+    "a status": (SourceStatus, "state message"),
 }
 # Run in order in an empty data folder. The words before the first option name each line's keys.
 JSON_LINES = """

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from dicelens.cli.output import console, printable
 from dicelens.cli.readings import reading_table
-from dicelens.vision.sources.source import State, Status
+from dicelens.vision.sources.source import SourceState, SourceStatus
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     from dicelens.vision.types import Reading
 
-FAULTS = (State.LOST, State.FROZEN)
+FAULTS = (SourceState.LOST, SourceState.FROZEN)
 
 
 def tell(words: str, style: str | None = None) -> None:
@@ -24,9 +24,9 @@ def tell(words: str, style: str | None = None) -> None:
     console(stderr=True).print(printable(words), style=style, soft_wrap=True)
 
 
-def tell_status(status: Status) -> None:
+def tell_status(status: SourceStatus) -> None:
     """Say that the camera is ready, or what is wrong with it."""
-    if status.state is not State.OPENING:
+    if status.state is not SourceState.OPENING:
         tell(status.message, "yellow" if status.state in FAULTS else "dim")
 
 
@@ -37,7 +37,7 @@ class LivePanel:
     """
 
     def __init__(self) -> None:
-        self._status = Status(State.OPENING, "Opening the camera.")
+        self._status = SourceStatus(SourceState.OPENING, "Opening the camera.")
         self._heading: RenderableType | None = None
         self._asked: tuple[Reading, str] | None = None
         self._live: Live | None = None
@@ -66,7 +66,7 @@ class LivePanel:
             finally:
                 self._live = None
 
-    def show_status(self, status: Status) -> None:
+    def show_status(self, status: SourceStatus) -> None:
         """The camera's state has changed."""
         self._status = status
         if self._live is None:

@@ -12,7 +12,7 @@ from dicelens.errors import DicelensError
 from dicelens.table.throw import Throw
 from dicelens.table.watching import TrayArea, Watch, spare_cpu
 from dicelens.vision.sources.choosing import Address
-from dicelens.vision.sources.source import Frame, OnStatus, State, Status
+from dicelens.vision.sources.source import Frame, OnStatus, SourceState, SourceStatus
 
 STOP_S = 2.0
 JPEG_QUALITY = 80
@@ -34,7 +34,7 @@ class Watcher:
         on_throw: Callable[[Throw], None] | None = None,
         on_status: OnStatus | None = None,
     ) -> None:
-        self.status = Status(State.OPENING, "Opening the camera.")
+        self.status = SourceStatus(SourceState.OPENING, "Opening the camera.")
         self._watch = Watch(
             source, dice_set=dice_set, tray=tray, on_status=self._tell, unattended=True
         )
@@ -84,7 +84,7 @@ class Watcher:
         try:
             self._watch.open()
         except DicelensError as error:
-            self._tell(Status(State.ENDED, str(error)))
+            self._tell(SourceStatus(SourceState.ENDED, str(error)))
         else:
             self._thread.start()
 
@@ -99,9 +99,13 @@ class Watcher:
             for throw in iter(self._watch.next_throw, None):
                 self._pass_on(throw)
         except DicelensError as error:
-            self._tell(Status(State.ENDED, str(error)))
+            self._tell(SourceStatus(SourceState.ENDED, str(error)))
         except Exception:
-            self._tell(Status(State.ENDED, "Watching stopped on a fault. Start dicelens again."))
+            self._tell(
+                SourceStatus(
+                    SourceState.ENDED, "Watching stopped on a fault. Start dicelens again."
+                )
+            )
             raise
         finally:
             self._watch.close()
@@ -113,7 +117,7 @@ class Watcher:
         except Exception:  # One throw that cannot be handled must not end the evening.
             logging.getLogger(__name__).exception("A throw could not be handled.")
 
-    def _tell(self, status: Status) -> None:
+    def _tell(self, status: SourceStatus) -> None:
         self.status = status
         if self._on_status is not None:
             self._on_status(status)

@@ -13,7 +13,7 @@ import uvicorn
 
 from dicelens.calibration.sets.store import NO_SET
 from dicelens.table.watcher import Watcher
-from dicelens.vision.sources.source import State, Status
+from dicelens.vision.sources.source import SourceState, SourceStatus
 from dicelens.web.access_token import lan_token
 from dicelens.web.app import build_app
 from dicelens.web.discord import Webhook
@@ -113,8 +113,10 @@ class Server:
         if watcher is not None:
             watcher.start()
 
-    def _report_camera(self, status: Status) -> None:
-        self._report("" if status.state in (State.OPENING, State.LIVE) else status.message)
+    def _report_camera(self, status: SourceStatus) -> None:
+        self._report(
+            "" if status.state in (SourceState.OPENING, SourceState.LIVE) else status.message
+        )
 
     def _report(self, problem: str) -> None:
         if problem:

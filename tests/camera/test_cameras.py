@@ -10,7 +10,7 @@ import pytest
 
 from dicelens.vision.sources import cameras, live
 from dicelens.vision.sources.choosing import choose_source
-from dicelens.vision.sources.source import State
+from dicelens.vision.sources.source import SourceState
 from tests.camera.mjpeg_server import eventually
 
 
@@ -142,9 +142,9 @@ def test_an_unplugged_camera_is_picked_up_again(webcam):
     with closing(Viewer()) as viewer:
         before = viewer.frame()
         webcam.numbers = set()
-        assert "Trying again" in viewer.reaches(State.LOST)
+        assert "Trying again" in viewer.reaches(SourceState.LOST)
         webcam.numbers = {0}
-        viewer.reaches(State.LIVE)
+        viewer.reaches(SourceState.LIVE)
         assert viewer.frame().connection > before.connection
 
 
@@ -154,17 +154,17 @@ def test_a_camera_that_repeats_its_last_frame_is_opened_anew(webcam, monkeypatch
     with closing(Viewer()) as viewer:
         viewer.frame()
         webcam.frozen = True
-        assert "Camera 0 seems frozen" in viewer.reaches(State.FROZEN)
-        viewer.reaches(State.LIVE)
+        assert "Camera 0 seems frozen" in viewer.reaches(SourceState.FROZEN)
+        viewer.reaches(SourceState.LIVE)
     assert len(webcam.opened) >= 2
 
 
 def test_an_unattended_source_waits_for_its_camera(webcam):
     webcam.numbers = set()
     with closing(Viewer(unattended=True)) as viewer:
-        viewer.reaches(State.LOST)
+        viewer.reaches(SourceState.LOST)
         webcam.numbers = {0}
-        assert viewer.reaches(State.LIVE) == "Watching camera 0."
+        assert viewer.reaches(SourceState.LIVE) == "Watching camera 0."
 
 
 @pytest.mark.parametrize(

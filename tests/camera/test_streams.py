@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from dicelens.table.watcher import Watcher
 from dicelens.vision.sources import live, mjpeg
-from dicelens.vision.sources.source import SourceError, State
+from dicelens.vision.sources.source import SourceError, SourceState
 from dicelens.vision.sources.streams import stream_name
 from tests.camera.film import Die, Film
 from tests.camera.mjpeg_server import Phone, eventually
@@ -51,15 +51,15 @@ def test_a_stream_that_stalls_drops_and_returns_gives_each_throw_once(monkeypatc
         eventually(lambda: throws)
 
         phone.stalled = True
-        reaches(State.FROZEN)
+        reaches(SourceState.FROZEN)
         phone.stalled = False
-        reaches(State.LIVE)
+        reaches(SourceState.LIVE)
 
         phone.stop()
-        reaches(State.LOST)
+        reaches(SourceState.LOST)
         phone.show(still(A, B), at_once=True)
         phone.start()
-        reaches(State.LIVE)
+        reaches(SourceState.LIVE)
         rests()
         phone.show(Film(A, B).throw(C))
         eventually(lambda: len(throws) > 1)
@@ -71,8 +71,8 @@ def test_a_stream_that_stalls_drops_and_returns_gives_each_throw_once(monkeypatc
     assert len(throws[1].reading.dice) == 3
     assert picture.shape == (180, 320, 3)
     said = {status.state: status.message for status in statuses}
-    assert "seems frozen" in said[State.FROZEN]
-    assert "webcam app" in said[State.LOST]
+    assert "seems frozen" in said[SourceState.FROZEN]
+    assert "webcam app" in said[SourceState.LOST]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send one process a Ctrl-C.")

@@ -13,7 +13,7 @@ import dicelens
 from dicelens.cli import camera, settling
 from dicelens.table.watcher import Watcher
 from dicelens.table.watching import Watch
-from dicelens.vision.sources.source import State
+from dicelens.vision.sources.source import SourceState
 from dicelens.vision.sources.video import VideoFile
 from tests.camera.film import Die, Film
 from tests.camera.mjpeg_server import Phone, eventually
@@ -126,7 +126,7 @@ def test_a_phones_upright_video_is_turned_upright(tmp_path):
 
 def test_a_background_watcher_reports_a_missing_file_in_its_status(tmp_path):
     with Watcher(tmp_path / "gone.mp4") as watcher:
-        assert watcher.status.state is State.ENDED
+        assert watcher.status.state is SourceState.ENDED
         assert "There is no video file" in watcher.status.message
         assert watcher.newest_jpeg() is None
 

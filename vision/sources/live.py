@@ -13,8 +13,8 @@ from dicelens.vision.sources.source import (
     Frame,
     OnStatus,
     SourceError,
-    State,
-    Status,
+    SourceState,
+    SourceStatus,
     sentence,
 )
 
@@ -53,7 +53,7 @@ class LiveSource:
         self._closed = threading.Event()
         self._news = threading.Condition()
         self._newest: Frame | None = None
-        self._status = Status(State.OPENING, f"Opening {name}.")
+        self._status = SourceStatus(SourceState.OPENING, f"Opening {name}.")
         self._failure: Exception | None = None
         self._began = self._arrived = self._changed = time.monotonic()
         self._connection = 0
@@ -66,13 +66,13 @@ class LiveSource:
     def frames(self) -> Generator[Frame | None, None, None]:
         """The newest frame each time that one is asked for, never the same one twice."""
         given: Frame | None = None
-        told: Status | None = None
+        told: SourceStatus | None = None
         while not self._closed.is_set():
             with self._news:
                 if self._newest is given and self._status == told:
                     # Short waits notice a stall, and let Ctrl-C through on Windows.
                     self._news.wait(0.1)
-                if self._status.state is State.LIVE and self._stalled(time.monotonic()):
+                if self._status.state is SourceState.LIVE and self._stalled(time.monotonic()):
                     self._status = self._frozen("No new picture comes")
                 frame, status = self._newest, self._status
             if self._failure is not None:
@@ -98,7 +98,7 @@ class LiveSource:
                     self._failure = error
                     return
                 with self._news:
-                    self._status = Status(State.LOST, f"{error} Trying again.")
+                    self._status = SourceStatus(SourceState.LOST, f"{error} Trying again.")
                     self._news.notify()
             except Exception as error:  # A bug must reach the reader, not end in silence here.
                 self._failure = error
@@ -121,7 +121,7 @@ class LiveSource:
                 self._status = (
                     self._frozen("The same picture keeps coming")
                     if frozen
-                    else Status(State.LIVE, f"Watching {self._name}.")
+                    else SourceStatus(SourceState.LIVE, f"Watching {self._name}.")
                 )
                 self._news.notify()
             if frozen and self._device and now - connected > FROZEN_S:
@@ -130,9 +130,11 @@ class LiveSource:
     def _stalled(self, now: float) -> bool:
         return now - self._arrived > STALL_S
 
-    def _frozen(self, symptom: str) -> Status:
+    def _frozen(self, symptom: str) -> SourceStatus:
         remedy = "Check its cable and cover" if self._device else "Check the app and the network"
-        return Status(State.FROZEN, f"{sentence(self._name)} seems frozen. {symptom}. {remedy}.")
+        return SourceStatus(
+            SourceState.FROZEN, f"{sentence(self._name)} seems frozen. {symptom}. {remedy}."
+        )
 
 
 def _same(one: Pixels, other: Pixels) -> bool:

@@ -17,7 +17,7 @@ class SourceError(DicelensError):
     """A camera, video or stream that gives no pictures. The message never holds a password."""
 
 
-class State(StrEnum):
+class SourceState(StrEnum):
     """How a source is doing."""
 
     OPENING = "opening"
@@ -28,10 +28,10 @@ class State(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Status:
+class SourceStatus:
     """A source's state, with a sentence for the user that gives any fault's cause and remedy."""
 
-    state: State
+    state: SourceState
     message: str
 
 
@@ -47,7 +47,7 @@ class Frame:
     connection: int = 0
 
 
-OnStatus = Callable[[Status], None]
+OnStatus = Callable[[SourceStatus], None]
 
 
 class Source(Protocol):

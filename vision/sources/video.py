@@ -10,7 +10,7 @@ import cv2
 
 from dicelens.files import explain
 from dicelens.vision.sources.capture import open_capture, read_capture
-from dicelens.vision.sources.source import Frame, OnStatus, SourceError, State, Status
+from dicelens.vision.sources.source import Frame, OnStatus, SourceError, SourceState, SourceStatus
 
 USUAL_FPS = 30.0
 
@@ -49,7 +49,7 @@ class VideoFile:
             began = time.monotonic()
             for count, frame in enumerate(_timed(capture), start=1):
                 if count == 1:
-                    self._on_status(Status(State.LIVE, f"Playing {self._path.name}."))
+                    self._on_status(SourceStatus(SourceState.LIVE, f"Playing {self._path.name}."))
                 early_s = began + frame.time_s - time.monotonic() if self._paced else 0.0
                 if self._closed.wait(max(early_s, 0.0)):
                     return
@@ -65,7 +65,7 @@ class VideoFile:
             )
         # For some formats the promise is only an estimate, so a shortfall is no error.
         early = " early, and may be cut short" if count < 0.9 * promised else ""
-        self._on_status(Status(State.ENDED, f"{self._path.name} has ended{early}."))
+        self._on_status(SourceStatus(SourceState.ENDED, f"{self._path.name} has ended{early}."))
 
     def close(self) -> None:
         """End `frames`, which releases the file."""
