@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from dicelens.campaign.changes import Change
+from dicelens.campaign.logged_dice import die_from_log
 from dicelens.rules.core.dice import RolledDie
 
 
@@ -37,7 +38,7 @@ class Entry:
     @property
     def dice(self) -> tuple[RolledDie, ...]:
         """The raw faces of the dice that counted."""
-        return tuple(map(RolledDie.from_json, self.result.get("dice", ())))
+        return tuple(map(die_from_log, self.result.get("dice", ())))
 
     def to_json(self) -> dict[str, Any]:
         """The entry as `dicelens history --json` prints it."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from dicelens.campaign.changes import Change, difference
+from dicelens.campaign.logged_dice import die_to_log
 from dicelens.rules.core.dice import RolledDie
 from dicelens.rules.core.outcome import Outcome
 from dicelens.table.answers import Answers
@@ -70,8 +71,8 @@ class Turn:
             "actor": self.setup.at.actor,
             **(self.outcome.to_json() if self.outcome else held),
             "questions": [question.to_json() for question in self.questions],
-            "dice": [die.to_json() for die in self.dice],
-            "set_aside": [die.to_json() for die in self.set_aside],
+            "dice": [die_to_log(die) for die in self.dice],
+            "set_aside": [die_to_log(die) for die in self.set_aside],
             "source": self.source,
             "terms": self.setup.game.to_json(),
             "changes": [str(change) for change in self.changes],

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from dicelens.campaign.entry import Entry
+from dicelens.campaign.logged_dice import die_to_log
 from dicelens.errors import DicelensError
 from dicelens.rules.games.registry import GAMES
 from dicelens.vision.advice import advice
@@ -49,7 +50,7 @@ def logged(entry: Entry) -> Json:
         "entry": entry.id,
         "title": title(entry.game),
         "result": dict(entry.result),
-        "dice": [die.to_json() | {"state": "counted"} for die in entry.dice],
+        "dice": [die_to_log(die) | {"state": "counted"} for die in entry.dice],
         "picture": {"name": f"{entry.id}.jpg"} if entry.has_picture else None,
         "note": entry.note,
         "secret": entry.secret,
@@ -120,6 +121,6 @@ def _dice(roll: Roll, result: Mapping[str, Any] | None) -> list[Json]:
         die = next((each for each in unnumbered if each["value"] == typed.value), None)
         if die is not None:
             unnumbered.remove(die)
-        as_typed = typed.to_json() | {"number": len(dice) + 1, "typed": True, "state": "counted"}
+        as_typed = die_to_log(typed) | {"number": len(dice) + 1, "typed": True, "state": "counted"}
         dice.append(as_typed | {key: die[key] for key in ("sides", "state")} if die else as_typed)
     return dice
