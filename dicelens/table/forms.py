@@ -26,7 +26,7 @@ def describe_forms(state: State, shelf: Shelf) -> dict[str, list[dict[str, Any]]
         return {"name": form.key, "title": form.title, "help": form.summary(), "terms": terms}
 
     return {
-        "games": [describe(game) for game in GAMES.values()],
+        "games": [describe(game) | {"uses": list(game.uses)} for game in GAMES.values()],
         "edits": [describe(edit) for edit in EDITS.values()],
     }
 

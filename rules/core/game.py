@@ -3,13 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Literal, Protocol
+from typing import Any, ClassVar, Literal, Protocol
 
+from dicelens.names import find
 from dicelens.rules.core.dice import MOST_DICE, RolledDie
 from dicelens.rules.core.odds import Odds
 from dicelens.rules.core.outcome import Outcome
 from dicelens.rules.core.state import Character, State
-from dicelens.rules.core.terms import Form
+from dicelens.rules.core.terms import Form, terms_of
 from dicelens.rules.core.words import dice_count, joined
 from dicelens.rules.games.glasspunk.spells import Spell
 
@@ -99,9 +100,30 @@ def pool_plan(
 
 @dataclass(frozen=True, slots=True)
 class Game(Form, ABC):
-    """One kind of roll, holding the terms agreed for it. `example` is a command line for it."""
+    """One kind of roll, holding the terms agreed for it.
+
+    `example` is a command line for it, under `dicelens roll` unless it has its `own_command`.
+    `uses` names the fields of `Character` and `State` that it plays with, for a page to show.
+    """
 
     example: ClassVar[str]
+    own_command: ClassVar[bool] = False
+    uses: ClassVar[tuple[str, ...]] = ()
+
+    @classmethod
+    def terms_for_next_roll(cls, terms: Mapping[str, Any]) -> dict[str, Any]:
+        """Those of some terms, as typed, that stay agreed once a roll has been made with them."""
+        return cls._without(terms, ("roll",))
+
+    @classmethod
+    def terms_for_next_roller(cls, terms: Mapping[str, Any]) -> dict[str, Any]:
+        """Those of some terms, as typed, that stay agreed when another character takes the dice."""
+        return cls._without(terms, ("roll", "roller"))
+
+    @classmethod
+    def _without(cls, terms: Mapping[str, Any], spans: tuple[str, ...]) -> dict[str, Any]:
+        lapsed = [term.name for term in terms_of(cls) if term.about.lasts in spans]
+        return {name: value for name, value in terms.items() if not find(name, lapsed)}
 
     @abstractmethod
     def plan(self, at: Situation) -> Plan:

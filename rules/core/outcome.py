@@ -25,12 +25,25 @@ class Choice:
 
 
 @dataclass(frozen=True, slots=True)
+class FollowUp:
+    """One roll of another `game`, by its key, that the same character must make next.
+
+    Once it is made, or the roll that called for it is undone, play goes back to the game and terms
+    that it left.
+    """
+
+    game: str
+    prompt: str
+
+
+@dataclass(frozen=True, slots=True)
 class Outcome:
     """A resolved roll: its `name` in the rules, a `headline` for people, and `steps` of working.
 
     `details` holds the game's own figures. While there are `options`, `choose` leads on to the
     next outcome; `default` is the option, if any, that is safe to take with nobody to ask.
-    `after` is the campaign's state, were the roll kept as it now stands.
+    `after` is the campaign's state, were the roll kept as it now stands, and `leads_to` the roll
+    that would then be due.
     """
 
     name: str
@@ -42,6 +55,7 @@ class Outcome:
     default: str | None = None
     chosen: tuple[Choice, ...] = ()
     refusals: Mapping[str, str] = field(default_factory=dict, repr=False)
+    leads_to: FollowUp | None = None
 
     def choose(self, key: str) -> "Outcome":
         """The outcome after taking the option with that key."""

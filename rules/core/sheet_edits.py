@@ -43,7 +43,9 @@ class SetCharacter(Edit):
     name: Annotated[str, _WHO]
     _: KW_ONLY
     magic: Annotated[int | None, About("Magic in hand (Glasspunk).", 0, MOST_MAGIC)] = None
-    max_magic: Annotated[int | None, About("Magic after a rest.", 0, MOST_MAGIC)] = None
+    max_magic: Annotated[
+        int | None, About("Magic after a rest.", 0, MOST_MAGIC, label="Magic after a rest")
+    ] = None
     level: Annotated[int | None, About("Level (Do Anything D6).", 1, MOST_LEVEL)] = None
     boons: Annotated[int | None, About("Boons for the next challenge.", 0, MOST_BOONS)] = None
     force: Annotated[int | None, About("Dice in Force (D6 Storyteller).", 1, 5)] = None

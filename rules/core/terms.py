@@ -28,12 +28,20 @@ _LONGEST_TEXT = 1000
 
 @dataclass(frozen=True, slots=True)
 class About:
-    """Annotates a form's field. `suggest` names a list in the campaign, such as `characters`."""
+    """Annotates a form's field. `suggest` names a list in the campaign, such as `characters`.
+
+    A game's term `lasts` for one `roll` if it uses something up, for one `roller` if it describes
+    who rolls, and otherwise for the `game`. `label` stands in for a name that would not do as a
+    caption. An `everyday` term is always in view, where a game has too many to show them all.
+    """
 
     help: str
     minimum: float | None = None
     maximum: float | None = None
     suggest: str | None = None
+    lasts: Literal["roll", "roller", "game"] = "game"
+    label: str | None = None
+    everyday: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +82,10 @@ class Term:
         return {
             "name": self.name,
             "kind": self.kind,
+            "label": self.about.label or self.name.replace("_", " ").capitalize(),
             "help": self.about.help,
+            "everyday": self.about.everyday,
+            "suggest": self.about.suggest,
             "default": list(self.default or ()) if self.kind == "list" else self.default,
             "required": self.required,
             "minimum": self.about.minimum,

@@ -17,7 +17,7 @@ from dicelens.rules.core.words import counted, pick
 
 MOST_MODIFIER = 50
 CHAIN = About("The dice chain: d2 to d20, or extended, d3 to d30.")
-NET = About("Let Raises and Lowers cancel each other.")
+NET = About("Let Raises and Lowers cancel each other.", label="Net Raises against Lowers")
 _CHAINS = {
     "standard": (2, 4, 6, 8, 10, 12, 20),
     "extended": (3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 30),
@@ -36,14 +36,31 @@ class AbilityCheck(Game):
     key: ClassVar[str] = "dcc"
     title: ClassVar[str] = "DCC Ability Check"
     example: ClassVar[str] = "--modifier 1 --raises 1 --dice 3,7"
+    uses: ClassVar[tuple[str, ...]] = ("abilities",)
 
-    modifier: Annotated[int, About("Added to the total.", -MOST_MODIFIER, MOST_MODIFIER)] = 0
+    modifier: Annotated[
+        int,
+        About("Added to the total.", -MOST_MODIFIER, MOST_MODIFIER, lasts="roller", everyday=True),
+    ] = 0
     ability: Annotated[
-        str | None, About("An ability on the sheet, whose modifier is added.", suggest="abilities")
+        str | None,
+        About(
+            "An ability on the sheet, whose modifier is added.",
+            suggest="abilities",
+            lasts="roller",
+            everyday=True,
+        ),
     ] = None
-    unskilled: Annotated[bool, About("The character is not proficient: one more Lower.")] = False
-    raises: Annotated[int, About("Steps up the chain, for one die.", 0, 99)] = 0
-    lowers: Annotated[int, About("Steps down the chain, for the other.", 0, 99)] = 0
+    unskilled: Annotated[
+        bool,
+        About("The character is not proficient: one more Lower.", lasts="roller", everyday=True),
+    ] = False
+    raises: Annotated[
+        int, About("Steps up the chain, for one die.", 0, 99, lasts="roller", everyday=True)
+    ] = 0
+    lowers: Annotated[
+        int, About("Steps down the chain, for the other.", 0, 99, lasts="roller", everyday=True)
+    ] = 0
     chain: Annotated[Chain | None, CHAIN] = None
     net: Annotated[bool | None, NET] = None
 

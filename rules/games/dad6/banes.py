@@ -63,6 +63,7 @@ class BaneRoll(Game):
     key: ClassVar[str] = "bane"
     title: ClassVar[str] = "Do Anything D6 bane"
     example: ClassVar[str] = "--dice 4"
+    uses: ClassVar[tuple[str, ...]] = ("level", "boons", "banes")
 
     def plan(self, at: Situation) -> Plan:
         return Plan("Pick up 1 die.", (Need(None),), match="order")

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from dicelens.rules.core.outcome import Choice, Outcome
+from dicelens.rules.core.outcome import Choice, FollowUp, Outcome
 from dicelens.rules.core.words import counted
-from dicelens.rules.games.dad6.banes import FACE_OF, MEANINGS, advance, pay_down
+from dicelens.rules.games.dad6.banes import FACE_OF, MEANINGS, BaneRoll, advance, pay_down
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +36,8 @@ def after_failure(failed: Outcome, stakes: Stakes, shortfall: int) -> Outcome:
 
     options = _bane_choices(stakes.banes or MEANINGS, "Take the bane", take)
     if not stakes.banes:
-        later = partial(failed.then, "Failure brings a bane: roll for it next.")
+        due = FollowUp(BaneRoll.key, "Now throw one die for the bane")
+        later = partial(failed.then, "Failure brings a bane: roll for it next.", leads_to=due)
         options.append(Choice("roll", "Roll 1d6 for the bane", later))
     default = options[-1].key if len(stakes.banes) < 2 else None
     if not stakes.sells_boons:

@@ -29,36 +29,72 @@ class DoAnything(Game):
     key: ClassVar[str] = "dad6"
     title: ClassVar[str] = "Do Anything D6"
     example: ClassVar[str] = "--level 1 --tools 1 --dice 6,3,2,6"
+    uses: ClassVar[tuple[str, ...]] = ("level", "boons", "banes")
 
-    difficulty: Annotated[int, About("Boons that the challenge needs.", 1, 100)] = 1
+    difficulty: Annotated[int, About("Boons that the challenge needs.", 1, 100, everyday=True)] = 1
     level: Annotated[
-        int | None, About("3 dice at level 1, and one more a level.", 1, MOST_LEVEL)
+        int | None,
+        About(
+            "3 dice at level 1, and one more a level.", 1, MOST_LEVEL, lasts="roller", everyday=True
+        ),
     ] = None
-    tools: Annotated[int | None, About("Tools: a die each.", 0, 100)] = None
-    helpers: Annotated[int | None, About("Helpers: a die each.", 0, 100)] = None
-    advantages: Annotated[int | None, About("Advantages around: a die each.", 0, 100)] = None
+    tools: Annotated[
+        int | None, About("Tools: a die each.", 0, 100, lasts="roller", everyday=True)
+    ] = None
+    helpers: Annotated[
+        int | None, About("Helpers: a die each.", 0, 100, lasts="roller", everyday=True)
+    ] = None
+    advantages: Annotated[
+        int | None, About("Advantages around: a die each.", 0, 100, everyday=True)
+    ] = None
     time: Annotated[
-        float | None, About("Time spent, as a multiple: a die for each doubling.", 1, 10**9)
+        float | None,
+        About(
+            "Time spent, as a multiple: a die for each doubling.",
+            1,
+            10**9,
+            label="Time spent (times)",
+        ),
     ] = None
-    extra: Annotated[int | None, About("Further dice that the referee grants.", 0, 100)] = None
-    pool: Annotated[int | None, About("The whole pool, in place of its sources.", 1, MOST_DICE)] = (
-        None
-    )
+    extra: Annotated[
+        int | None, About("Further dice that the referee grants.", 0, 100, lasts="roller")
+    ] = None
+    pool: Annotated[
+        int | None, About("The whole pool, in place of its sources.", 1, MOST_DICE, lasts="roller")
+    ] = None
     trade: Annotated[
-        int, About("Boons to take for 8 dice each, before the roll.", 0, MOST_DICE // 8)
+        int,
+        About("Boons to take for 8 dice each, before the roll.", 0, MOST_DICE // 8, lasts="roll"),
     ] = 0
     modifier: Annotated[int, About("Added to every die.", -20, 20)] = 0
     boons: Annotated[
-        int | None, About("Boons in hand: the character's, if left out.", 0, MOST_BOONS)
+        int | None,
+        About(
+            "Boons in hand: the character's, if left out.",
+            0,
+            MOST_BOONS,
+            lasts="roll",
+            label="Boons in hand",
+        ),
     ] = None
     min_time: Annotated[
-        float, About("The least multiple that excess boons can cut the time to.", 0.001, 10**9)
+        float,
+        About(
+            "The least multiple that excess boons can cut the time to.",
+            0.001,
+            10**9,
+            label="Least time",
+        ),
     ] = 1.0
     all_or_nothing: Annotated[bool, About("The referee sells no boons.")] = False
     prize: Annotated[str | None, About("What success wins.")] = None
     bane: Annotated[
         Sequence[str],
-        About("A bane that failure may bring: any of the six, if left out.", suggest="banes"),
+        About(
+            "A bane that failure may bring: any of the six, if left out.",
+            suggest="banes",
+            label="Possible banes",
+        ),
     ] = ()
 
     def plan(self, at: Situation) -> Plan:

@@ -21,8 +21,11 @@ class ActionRoll(Game):
     key: ClassVar[str] = "glasspunk"
     title: ClassVar[str] = "Glasspunk action"
     example: ClassVar[str] = "--pool 3 --dice 6,2,4"
+    uses: ClassVar[tuple[str, ...]] = ("magic", "max_magic", "inventory", "scene")
 
-    pool: Annotated[int | None, About("Dice to roll, one for each advantage.", 1, _MOST)] = None
+    pool: Annotated[
+        int | None, About("Dice to roll, one for each advantage.", 1, _MOST, lasts="roller")
+    ] = None
 
     def plan(self, at: Situation) -> Plan:
         if self.pool is None:

@@ -27,7 +27,10 @@ from dicelens.rules.games.glasspunk.spells import (
 )
 
 MOST_MAGIC = 999
-SUBSETS = About("Offer spells that use only some of the elements rolled.")
+SUBSETS = About(
+    "Offer spells that use only some of the elements rolled.",
+    label="Offer spells of fewer elements",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,13 +40,19 @@ class Cast(Game):
     key: ClassVar[str] = "cast"
     title: ClassVar[str] = "Glasspunk spell"
     example: ClassVar[str] = '"Blast of flame" --dice red=6,white=3 --magic 4'
+    own_command: ClassVar[bool] = True
+    uses: ClassVar[tuple[str, ...]] = ("magic", "max_magic", "inventory", "spells", "scene")
 
     spell: Annotated[
-        str, About("A spell's name, or a recipe such as red=3,white=4.", suggest="spells")
+        str,
+        About(
+            "A spell's name, or a recipe such as red=3,white=4.", suggest="spells", everyday=True
+        ),
     ]
     _: KW_ONLY
     magic: Annotated[
-        int | None, About("Magic in hand: 6, or the character's, if left out.", 0, MOST_MAGIC)
+        int | None,
+        About("Magic in hand: 6, or the character's, if left out.", 0, MOST_MAGIC, lasts="roller"),
     ] = None
     scarce: Annotated[
         Sequence[str],
@@ -51,7 +60,14 @@ class Cast(Game):
     ] = ()
     absent: Annotated[Sequence[str], About("An absent element.", suggest="elements")] = ()
     supply: Annotated[
-        Sequence[str], About("An element, or an item, to take from inventory.", suggest="items")
+        Sequence[str],
+        About(
+            "An element, or an item, to take from inventory.",
+            suggest="items",
+            lasts="roll",
+            label="Supply from inventory",
+            everyday=True,
+        ),
     ] = ()
     subsets: Annotated[bool | None, SUBSETS] = None
 

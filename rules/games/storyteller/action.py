@@ -21,8 +21,13 @@ from dicelens.rules.games.storyteller.conditions import (
 
 Position = Literal["controlled", "risky", "desperate"]
 
-POSITION_DICE = About("Add a die when controlled, and take one away when desperate.")
-LIFT_LIMITED = About("Several sixes lift even a limited effect to great.")
+POSITION_DICE = About(
+    "Add a die when controlled, and take one away when desperate.",
+    label="Position changes the pool",
+)
+LIFT_LIMITED = About(
+    "Several sixes lift even a limited effect to great.", label="Sixes lift a limited effect"
+)
 _NAMES = ("full", "partial", "failure")
 _COSTS = {"controlled": "a minor setback", "risky": "a real consequence"}
 _COSTS |= {"desperate": "the worst case"}
@@ -35,25 +40,50 @@ class Storyteller(Game):
     key: ClassVar[str] = "storyteller"
     title: ClassVar[str] = "D6 Storyteller"
     example: ClassVar[str] = "--pool 2 --position desperate --dice 5,2"
+    uses: ClassVar[tuple[str, ...]] = ("approaches", "conditions", "clocks")
 
-    approach: Annotated[Approach | None, About("The character's approach.")] = None
-    position: Annotated[Position, About("What a failure costs.")] = "risky"
+    approach: Annotated[Approach | None, About("The character's approach.", everyday=True)] = None
+    position: Annotated[Position, About("What a failure costs.", everyday=True)] = "risky"
     effect: Annotated[
-        Literal["limited", "standard", "great"], About("What a success achieves.")
+        Literal["limited", "standard", "great"], About("What a success achieves.", everyday=True)
     ] = "standard"
     pool: Annotated[
-        int | None, About("The approach's dice, where no sheet gives them.", 1, MOST_DICE // 2)
+        int | None,
+        About(
+            "The approach's dice, where no sheet gives them.",
+            1,
+            MOST_DICE // 2,
+            lasts="roller",
+            everyday=True,
+        ),
     ] = None
     assist: Annotated[
-        str | None, About("A character who adds their dice.", suggest="characters")
+        str | None,
+        About(
+            "A character who adds their dice.", suggest="characters", lasts="roller", everyday=True
+        ),
     ] = None
     assist_approach: Annotated[
-        Approach | None, About("The helper's approach: the same, if left out.")
+        Approach | None,
+        About(
+            "The helper's approach: the same, if left out.",
+            lasts="roller",
+            label="Helper's approach",
+        ),
     ] = None
     assist_pool: Annotated[
-        int | None, About("The helper's dice, where no sheet gives them.", 1, MOST_DICE // 4)
+        int | None,
+        About(
+            "The helper's dice, where no sheet gives them.",
+            1,
+            MOST_DICE // 4,
+            lasts="roller",
+            label="Helper's dice",
+        ),
     ] = None
-    clock: Annotated[str | None, About("The clock linked to the roll.", suggest="clocks")] = None
+    clock: Annotated[
+        str | None, About("The clock linked to the roll.", suggest="clocks", everyday=True)
+    ] = None
     position_dice: Annotated[bool | None, POSITION_DICE] = None
     lift_limited: Annotated[bool | None, LIFT_LIMITED] = None
 

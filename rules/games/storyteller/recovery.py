@@ -25,15 +25,23 @@ class Recovery(Game):
     key: ClassVar[str] = "recovery"
     title: ClassVar[str] = "D6 Storyteller recovery"
     example: ClassVar[str] = "--pool 2 --dice 5,2"
+    uses: ClassVar[tuple[str, ...]] = ("approaches", "conditions", "clocks")
 
     condition: Annotated[
-        str | None, About("The condition to treat, if there are several.", suggest="conditions")
+        str | None,
+        About(
+            "The condition to treat, if there are several.", suggest="conditions", lasts="roller"
+        ),
     ] = None
     helper: Annotated[
-        str | None, About("A character who treats it, with Presence.", suggest="characters")
+        str | None,
+        About("A character who treats it, with Presence.", suggest="characters", lasts="roller"),
     ] = None
     pool: Annotated[
-        int | None, About("The dice of Mind or Presence, where no sheet gives them.", 1, MOST_DICE)
+        int | None,
+        About(
+            "The dice of Mind or Presence, where no sheet gives them.", 1, MOST_DICE, lasts="roller"
+        ),
     ] = None
 
     def plan(self, at: Situation) -> Plan:
