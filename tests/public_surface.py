@@ -35,7 +35,7 @@ MEMBERS = {
     "Reading": "dice others all_dice doubts width height file to_json",
     "RollHeld": "questions",
     "Spot": "x y size",
-    "Throw": "reading moved time_s image_rgb to_json",
+    "Throw": "reading moved unclear time_s image_rgb to_json",
 }
 # Values that a user is handed, though their types have no public name.
 HANDED = {

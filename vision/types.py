@@ -33,6 +33,16 @@ class Marks(StrEnum):
     NUMERALS = "numerals"
 
 
+class Motion(StrEnum):
+    """What became of a die under a camera, since the table was last at rest."""
+
+    STAYED = "stayed"
+    THROWN = "thrown"
+    KNOCKED = "knocked"  # By a thrown die. It is the same die, whatever face it now shows.
+    SLID = "slid"  # Pushed or carried by a hand, with the same face up.
+    UNCLEAR = "unclear"  # It may have been thrown again, or only handled.
+
+
 @dataclass(frozen=True, slots=True)
 class Spot:
     """Where a die lies, in the upright picture's pixels: the centre of its top face, and its size.
@@ -69,6 +79,14 @@ class Die(Spot):
     other_shapes: tuple["Die", ...] = field(default=(), repr=False)
     # The names of the rules that overruled the nets about it.
     overruled_by: tuple[str, ...] = field(default=(), repr=False)
+    # Under a camera only. A die keeps its `track_id` until it is thrown again.
+    track_id: int | None = field(default=None, repr=False)
+    motion: Motion | None = field(default=None, repr=False)
+
+    @property
+    def moved(self) -> bool:
+        """Whether a camera saw it come to rest in this throw, perhaps on another face."""
+        return self.motion in (Motion.THROWN, Motion.KNOCKED, Motion.UNCLEAR)
 
     @classmethod
     def unread(cls, spot: Spot) -> Self:

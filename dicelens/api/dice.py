@@ -11,7 +11,7 @@ from dicelens.calibration.sets.model import DiceSet
 from dicelens.rules.core.errors import RuleError
 from dicelens.table.answers import Answers
 from dicelens.table.awaiting import wanted_from_camera
-from dicelens.table.open_roll import OpenRoll
+from dicelens.table.handfuls import Handfuls
 from dicelens.table.seen import Seen, see_photo
 from dicelens.table.setup import Setup
 from dicelens.table.throw import Throw
@@ -58,5 +58,5 @@ def take(dice: Dice, setup: Setup, answers: Answers | None, dice_set: DiceSet | 
     if not throws or len(throws) < len(items):
         return Given(setup, None, answers.add(",".join(map(str, items))))
     pool, _ = wanted_from_camera([setup], answers)
-    reading = reduce(OpenRoll.add, throws, OpenRoll(pool)).reading(dice_set, setup.one_each)
+    reading = reduce(Handfuls.add, throws, Handfuls(pool)).reading(dice_set, setup.one_each)
     return Given(setup, reading, answers, Seen(reading, throws[-1].image_rgb, "camera"))

@@ -13,7 +13,7 @@ import typer
 from dicelens.cli.keyboard import enter_pressed
 from dicelens.cli.live_panel import LivePanel, tell_status
 from dicelens.cli.output import can_ask
-from dicelens.table.open_roll import OpenRoll
+from dicelens.table.handfuls import Handfuls
 from dicelens.vision.sources.source import OnStatus, SourceError
 
 if TYPE_CHECKING:
@@ -96,7 +96,7 @@ def collect(
     Enter at a terminal, the source's end, or with no terminal `patience_s` spent on a question,
     gives the roll as it stands.
     """
-    roll, thrown, asked_s = OpenRoll(pool), None, None
+    roll, thrown, asked_s = Handfuls(pool), None, None
     at_terminal = can_ask()
 
     def given_up() -> bool:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from dicelens.vision.types import Motion
+
 if TYPE_CHECKING:
     from dicelens.vision.pixels import Pixels
     from dicelens.vision.track.state_machine import Landing
@@ -15,8 +17,9 @@ if TYPE_CHECKING:
 class Throw:
     """Dice that moved and came to rest, with the rest of the table.
 
-    `reading` holds every die in view, and `moved` says for each whether it was thrown this time.
-    `time_s` is the source's own time of the report. `image_rgb` is the frame that was read.
+    `reading` holds every die in view, each with its `motion`. At least one was thrown, or may
+    have been: dice that were only sorted or taken away make no throw. `image_rgb` is the frame
+    that was read.
     """
 
     reading: Reading
@@ -25,19 +28,25 @@ class Throw:
 
     @property
     def moved(self) -> tuple[bool, ...]:
-        """For each die of `reading`, whether it was thrown this time."""
-        return self._landing.moved
+        """For each of `reading.dice`, whether it was thrown or knocked this time."""
+        return tuple(die.moved for die in self.reading.dice)
 
     @property
     def time_s(self) -> float:
         """Seconds from the start of the video, or from the opening of the camera."""
         return self._landing.time_s
 
+    @property
+    def unclear(self) -> bool:
+        """Whether this may be no throw at all: a die has changed, but none was seen to tumble."""
+        return all(die.motion is not Motion.THROWN for die in self.reading.all_dice)
+
     def to_json(self) -> dict[str, Any]:
         """The throw as `dicelens watch --json` prints it."""
         record = self.reading.to_json()
-        for die, moved in zip(record["dice"], self.moved, strict=True):
-            die["moved"] = moved
+        entries = (*record["dice"], *record["others"])
+        for entry, die in zip(entries, self.reading.all_dice, strict=True):
+            entry |= {"moved": die.moved, "motion": str(die.motion)}
         return record | {"time_s": round(self.time_s, 3)}
 
 

@@ -107,9 +107,7 @@ class Watch:
 
     def _named(self, sighted: Sighted) -> Throw:
         landing, image_bgr = sighted.landing, sighted.frame.image_bgr
-        height, width = image_bgr.shape[:2]
-        sight = Reading(width, height, landing.dice, landing.others, landing.doubts)
-        reading = replace(name_dice(sight, self.dice_set), file=self._file)
+        reading = replace(name_dice(landing.reading, self.dice_set), file=self._file)
         image_rgb = np.asarray(cv2.cvtColor(image_bgr, cv2.COLOR_BGR2RGB), np.uint8)
         return Throw(reading, image_rgb, landing)
 

@@ -9,7 +9,7 @@ from dicelens.campaign.entry import Entry
 from dicelens.errors import DicelensError
 from dicelens.rules.core.words import pick
 from dicelens.rules.games.registry import GAMES
-from dicelens.table.open_roll import OpenRoll
+from dicelens.table.handfuls import Handfuls
 from dicelens.table.seen import Seen
 from dicelens.table.table import Table
 from dicelens.table.throw import Throw
@@ -33,7 +33,7 @@ class Place:
     roll: Roll | None = None
     other_terms: dict[str, dict[str, Any]] = field(default_factory=dict)
     entries: list[int] = field(default_factory=list)
-    _handfuls: OpenRoll | None = None
+    _handfuls: Handfuls | None = None
 
     @property
     def open_roll(self) -> Roll | None:
@@ -76,7 +76,7 @@ class Place:
         pool, one_each = roll.intent.expected(table)
         if held is None or self._handfuls is None:
             roll = roll.carried_over(table) if roll.shot else roll
-            self._handfuls = OpenRoll(pool and max(pool - len(roll.typed), 0))
+            self._handfuls = Handfuls(pool and max(pool - len(roll.typed), 0))
         self._handfuls = self._handfuls.add(throw)
         reading = self._handfuls.reading(table.dice_set, one_each)
         shot = Shot.of(Seen(reading, throw.image_rgb, "camera"))

@@ -39,9 +39,7 @@ class Audience:
         """For each throw, the values that were thrown and those that stayed, each sorted."""
         return [
             tuple(
-                sorted(
-                    d.value for d, moved in zip(it.dice, it.moved, strict=True) if moved == which
-                )
+                sorted(die.value for die in it.reading.all_dice if die.moved == which)
                 for which in (True, False)
             )
             for it in self.landings

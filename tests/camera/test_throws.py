@@ -269,7 +269,7 @@ def test_one_huge_ghost_does_not_swallow_a_throw():
     ghost = Die(1, A.x, A.y, size=400)
     film = Film().wait().throw(A).wait()
     audience = Audience(film, fault=lambda n, dice: [ghost] if n in (2, 3) else dice)
-    assert audience.landings[0].dice[0].value == 2
+    assert audience.landings[0].reading.dice[0].value == 2
 
 
 def test_a_knuckle_taken_for_a_large_die_does_not_hide_its_hand():
@@ -304,24 +304,24 @@ def test_one_bad_frame_changes_nothing(fault, bad_look):
     audience = Audience(film, fault=lambda n, dice: FAULTS[fault](dice) if n == bad_look else dice)
     assert len(audience.looks) >= bad_look
     assert audience.throws == [([2, 6], [5])]
-    assert not any(die.doubts for die in audience.landings[0].dice)
+    assert not any(die.doubts for die in audience.landings[0].reading.dice)
 
 
 def test_a_die_that_the_nets_never_find_is_a_question():
     film = Film().wait().throw(A, B, C).wait()
     audience = Audience(film, fault=lambda _, dice: [die for die in dice if die.value != 5])
     assert audience.throws == [([2, 6], [])]
-    assert audience.landings[0].doubts == (PictureDoubt.MAYBE_MISSED,)
+    assert audience.landings[0].reading.doubts == (PictureDoubt.MAYBE_MISSED,)
 
 
 @pytest.mark.parametrize("doubt", [DieDoubt.COCKED, DieDoubt.CUT_OFF])
 def test_a_doubt_that_holds_over_several_frames_is_reported(doubt):
     film = Film().wait().throw(A, replace(B, doubts=(doubt,))).wait()
     (landing,) = Audience(film).landings
-    assert {die.value: die.doubts for die in landing.dice} == {2: (), 5: (doubt,)}
+    assert {die.value: die.doubts for die in landing.reading.dice} == {2: (), 5: (doubt,)}
 
 
 def test_a_value_that_flickers_is_a_question():
     film = Film().wait().throw(A).wait()
     audience = Audience(film, fault=lambda n, dice: [replace(d, value=2 + n % 3) for d in dice])
-    assert audience.landings[0].dice[0].doubts == (DieDoubt.VALUE,)
+    assert audience.landings[0].reading.dice[0].doubts == (DieDoubt.VALUE,)

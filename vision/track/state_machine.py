@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from dicelens.vision.track.associate import Settlement, settle
 from dicelens.vision.track.observations import Activity, Look, Lying
 from dicelens.vision.track.vote import firm_up
-from dicelens.vision.types import Die, DieDoubt, PictureDoubt
+from dicelens.vision.types import Die, DieDoubt, Motion, PictureDoubt, Reading
 
 FIRST_LOOK_S = 0.09
 BETWEEN_LOOKS_S = 0.06
@@ -31,18 +31,11 @@ MOST_LOOKS = 4
 
 @dataclass(frozen=True, slots=True)
 class Landing:
-    """The table after a throw. `moved` and `serials` run beside `dice`.
+    """The table after a throw, before colours have names. Each die has its `motion`."""
 
-    `new_others` are the `others` that were thrown with it.
-    """
-
+    reading: Reading
     time_s: float
-    dice: tuple[Die, ...]
-    moved: tuple[bool, ...]
-    serials: tuple[int, ...]
-    others: tuple[Die, ...] = ()
-    new_others: tuple[Die, ...] = ()
-    doubts: tuple[PictureDoubt, ...] = ()
+    hand_between: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -184,12 +177,13 @@ def _landing(settlement: Settlement, look: Look, time_s: float) -> Landing:
         if die.thrown or DieDoubt.MAYBE_NOT_A_DIE not in die.sighting.doubts
     ]
     doubts = set(look.doubts) | ({PictureDoubt.MAYBE_MISSED} if look.unexplained else set())
-    return Landing(
-        time_s,
-        tuple(die.sighting for die, _ in shown),
-        tuple(moved for _, moved in shown),
-        tuple(die.serial for die, _ in shown),
-        look.others,
-        look.new_others,
-        tuple(doubt for doubt in PictureDoubt if doubt in doubts),
+    dice = tuple(
+        replace(die.sighting, track_id=die.serial, motion=Motion.THROWN if moved else Motion.STAYED)
+        for die, moved in shown
     )
+    others = tuple(
+        replace(it, motion=Motion.THROWN if it in look.new_others else Motion.STAYED)
+        for it in look.others
+    )
+    ordered = tuple(doubt for doubt in PictureDoubt if doubt in doubts)
+    return Landing(Reading(0, 0, dice, others, ordered), time_s, hand_between=True)

@@ -108,13 +108,11 @@ class Tracker:
         if landing is None:
             return None
         left, top, _, _ = self._box(frame)
-        placed = replace(
-            landing,
-            dice=_slid(landing.dice, left, top),
-            others=_slid(landing.others, left, top),
-            new_others=_slid(landing.new_others, left, top),
-        )
-        return Sighted(placed, frame)
+        height, width = frame.image_bgr.shape[:2]
+        seen = landing.reading
+        dice, others = _slid(seen.dice, left, top), _slid(seen.others, left, top)
+        reading = Reading(width, height, dice, others, seen.doubts)
+        return Sighted(replace(landing, reading=reading), frame)
 
     def _see(self, frame: Frame, *, fast: bool) -> Reading:
         """What the nets see with its centre in the tray, in the tray's own pixels."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from dicelens.calibration import naming
-from dicelens.table.open_roll import OpenRoll
+from dicelens.table.handfuls import Handfuls
 from dicelens.table.throw import Throw
 from dicelens.vision import types
 from dicelens.vision.types import DieDoubt, PictureDoubt, Reading, Spot
@@ -27,10 +27,14 @@ def table(*lying):
     return Film(*lying, fps=15).wait(0.4)
 
 
+def with_(landing, **changes):
+    return replace(landing, reading=replace(landing.reading, **changes))
+
+
 def rolls(film, pool, **changes):
-    roll = OpenRoll(pool)
+    roll = Handfuls(pool)
     for landing in Audience(film.wait(0.5)).landings:
-        yield (roll := roll.add(Throw(Reading(640, 360), None, replace(landing, **changes))))
+        yield (roll := roll.add(Throw(Reading(640, 360), None, with_(landing, **changes))))
 
 
 def values(roll):
@@ -38,7 +42,7 @@ def values(roll):
 
 
 def test_an_empty_roll():
-    assert OpenRoll().reading().doubts == (PictureDoubt.NO_DICE,)
+    assert Handfuls().reading().doubts == (PictureDoubt.NO_DICE,)
 
 
 def test_spare_dice_do_not_count_and_nor_do_spare_d20s():
@@ -85,11 +89,14 @@ def test_a_die_that_the_second_handful_knocks_away_counts_once():
 def test_rethrowing_one_die_does_not_silence_the_rest_of_the_first_handful():
     film = table().throw(A, COCKED).wait(0.5).pick_up(COCKED).throw(D).wait(0.5).throw(C).wait(0.5)
     first, second, third = Audience(film).landings
-    d20, missed = (types.Die.unread(Spot(600, 300, 40)),), (PictureDoubt.MAYBE_MISSED,)
-    roll = OpenRoll()
+    d20, missed = (
+        (replace(types.Die.unread(Spot(600, 300, 40)), track_id=99, motion=types.Motion.THROWN),),
+        (PictureDoubt.MAYBE_MISSED,),
+    )
+    roll = Handfuls()
     for landing in (
-        replace(first, others=d20, new_others=d20, doubts=missed),
-        replace(second, others=d20),
+        with_(first, others=d20, doubts=missed),
+        with_(second, others=d20),
     ):
         roll = roll.add(Throw(Reading(640, 360), None, landing))
     assert (values(roll), roll.reading().others, roll.reading().doubts) == ([2, 1], d20, missed)
