@@ -106,7 +106,7 @@ def _long_watch(clip: Path, minutes: int) -> tuple[int, list[float]]:
     from unittest.mock import patch
 
     from dicelens import watch
-    from dicelens.table.watching import spare_cpu
+    from dicelens.table.camera import spare_cpu
     from dicelens.vision.sources.source import Frame
     from dicelens.vision.sources.video import VideoFile
 

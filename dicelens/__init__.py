@@ -65,7 +65,7 @@ _MODULE_OF = {
     "read": "table.photos",
     "resolve": "api.rolls",
     "teach": "table.sets",
-    "watch": "table.watching",
+    "watch": "table.camera",
 }
 
 if TYPE_CHECKING:
@@ -85,10 +85,10 @@ if TYPE_CHECKING:
     from dicelens.rules.games.storyteller.action import Storyteller
     from dicelens.rules.games.storyteller.recovery import Recovery
     from dicelens.table.answers import Answers
+    from dicelens.table.camera import watch
     from dicelens.table.photos import read
     from dicelens.table.sets import teach
     from dicelens.table.throw import Throw
-    from dicelens.table.watching import watch
     from dicelens.vision.types import Die, DieDoubt, PictureDoubt, Reading, Spot
 else:
 

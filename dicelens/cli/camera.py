@@ -18,8 +18,8 @@ from dicelens.vision.sources.source import OnStatus, SourceError
 
 if TYPE_CHECKING:
     from dicelens.calibration.sets.model import DiceSet
+    from dicelens.table.camera import Camera
     from dicelens.table.throw import Throw
-    from dicelens.table.watching import Watch
     from dicelens.vision.pixels import Pixels
     from dicelens.vision.types import Reading
 
@@ -38,12 +38,12 @@ UNANSWERED_S = 30.0
 
 def make_watch(
     source: str, dice_set: DiceSet | str | None, tray: str | None, on_status: OnStatus
-) -> Watch:
+) -> Camera:
     """A watch for the command line, not yet open."""
-    from dicelens.table.watching import Watch, spare_cpu
+    from dicelens.table.camera import Camera, spare_cpu
 
     spare_cpu()
-    return Watch(source, dice_set=dice_set, tray=tray, on_status=on_status)
+    return Camera(source, dice_set=dice_set, tray=tray, on_status=on_status)
 
 
 @contextmanager
@@ -52,7 +52,7 @@ def throws(
 ) -> Iterator[Iterator[Throw]]:
     """Throws, one for each `next`. What is done to the dice between two of them is no throw."""
 
-    def awaited(watch: Watch) -> Iterator[Throw]:
+    def awaited(watch: Camera) -> Iterator[Throw]:
         for throw in iter(watch.next_throw, None):
             yield throw
             watch.start_afresh()
@@ -83,7 +83,7 @@ def throw_roll(
 
 
 def collect(
-    watch: Watch,
+    watch: Camera,
     panel: LivePanel,
     question: Callable[[Reading], str | None],
     pool: int | None,

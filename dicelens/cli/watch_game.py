@@ -14,10 +14,10 @@ from dicelens.rules.core.errors import RuleError
 from dicelens.rules.core.terms import pairs
 from dicelens.table.answers import Answers
 from dicelens.table.awaiting import wanted_from_camera
+from dicelens.table.camera import Camera
 from dicelens.table.seen import Seen
 from dicelens.table.setup import Setup
 from dicelens.table.table import Table
-from dicelens.table.watching import Watch
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +31,7 @@ class Playing:
     campaign: str | None
 
 
-def play(watch: Watch, panel: LivePanel, playing: Playing, *, as_json: bool) -> Status:
+def play(watch: Camera, panel: LivePanel, playing: Playing, *, as_json: bool) -> Status:
     """Resolve rolls until the source ends. The status is `DOUBT` if any was left unresolved."""
     table = Table(playing.campaign, dice_set=watch.dice_set, open_paths=True)
     # A mistake in the terms should not have to wait for a camera.

@@ -25,6 +25,8 @@ class Throw:
     reading: Reading
     image_rgb: Pixels = field(repr=False)
     _landing: Landing = field(repr=False)
+    # The id of the seat whose own camera saw it; None for the camera that the table shares.
+    owner: str | None = field(default=None, kw_only=True, repr=False)
 
     @property
     def moved(self) -> tuple[bool, ...]:

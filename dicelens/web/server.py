@@ -12,7 +12,7 @@ import segno
 import uvicorn
 
 from dicelens.calibration.sets.store import NO_SET
-from dicelens.table.watcher import Watcher
+from dicelens.table.camera import Camera
 from dicelens.vision.sources.source import SourceState, SourceStatus
 from dicelens.web.access_token import lan_token
 from dicelens.web.app import build_app
@@ -97,21 +97,21 @@ class Server:
         """End `run`, from any thread."""
         self._uvicorn.should_exit = True
 
-    def _watcher(self, options: Options) -> Watcher | None:
+    def _watcher(self, options: Options) -> Camera | None:
         if options.source is None:
             return None
-        return Watcher(
+        return Camera(
             options.source,
             dice_set=NO_SET,  # a roll names its own dice, by the set in use at the time
             tray=options.tray,
-            on_throw=self.room.take_throw,
             on_status=self._report_camera,
+            unattended=True,
         )
 
     def _start_watching(self) -> None:
         watcher, self._unstarted = self._unstarted, None
         if watcher is not None:
-            watcher.start()
+            watcher.start(self.room.take_throw)
 
     def _report_camera(self, status: SourceStatus) -> None:
         self._report(

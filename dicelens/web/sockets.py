@@ -13,7 +13,7 @@ from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 from starlette.concurrency import run_in_threadpool
 
 from dicelens.errors import DicelensError
-from dicelens.table.watcher import Watcher
+from dicelens.table.camera import Camera
 from dicelens.web.page_routes import PREFIX, Seat
 from dicelens.web.players import NO_SEAT
 from dicelens.web.room import Room
@@ -52,7 +52,7 @@ class Bell:
 
 
 def socket_routes(
-    room: Room, views: Views, watcher: Watcher | None, on_page: Callable[[], None]
+    room: Room, views: Views, watcher: Camera | None, on_page: Callable[[], None]
 ) -> APIRouter:
     """`on_page` is called whenever a page connects."""
     router, bell = APIRouter(prefix=PREFIX), Bell()

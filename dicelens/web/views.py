@@ -11,7 +11,7 @@ from dicelens.calibration.sets.store import default_set_name, set_names
 from dicelens.errors import DicelensError
 from dicelens.rules.games.dad6.banes import MEANINGS
 from dicelens.rules.games.glasspunk.spells import ELEMENTS
-from dicelens.table.watcher import Watcher
+from dicelens.table.camera import Camera
 from dicelens.web.calibrating import Calibration
 from dicelens.web.discord import Webhook
 from dicelens.web.log import last_standing
@@ -26,7 +26,7 @@ from dicelens.web.uploads import LARGEST_UPLOAD
 class Fittings:
     """What a server has besides its room. `invitation` is the phones' `url` and `qr`."""
 
-    watcher: Watcher | None = None
+    watcher: Camera | None = None
     webhook: Webhook | None = None
     invitation: Json | None = None
 

@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import ExitStack
 
 import cv2
 import numpy as np
@@ -12,7 +13,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dicelens.table.watcher import Watcher
+from dicelens.table.camera import Camera
 from dicelens.vision.sources import live, mjpeg
 from dicelens.vision.sources.source import SourceError, SourceState
 from dicelens.vision.sources.streams import stream_name
@@ -36,16 +37,16 @@ def test_a_stream_that_stalls_drops_and_returns_gives_each_throw_once(monkeypatc
     throws, statuses = [], []
 
     def reaches(state):
-        eventually(lambda: watcher.status.state is state)
+        eventually(lambda: camera.status.state is state)
 
     def rests(seconds=0.6):
-        start_s = eventually(lambda: watcher.newest).time_s
-        eventually(lambda: watcher.newest.time_s > start_s + seconds)
+        start_s = eventually(lambda: camera.newest).time_s
+        eventually(lambda: camera.newest.time_s > start_s + seconds)
 
-    with (
-        Phone(still()) as phone,
-        Watcher(phone.url(), on_throw=throws.append, on_status=statuses.append) as watcher,
-    ):
+    with Phone(still()) as phone, ExitStack() as held:
+        camera = Camera(phone.url(), on_status=statuses.append, unattended=True)
+        held.callback(camera.stop)
+        camera.start(throws.append)
         rests()
         phone.show(Film().throw(A))
         eventually(lambda: throws)
@@ -63,8 +64,8 @@ def test_a_stream_that_stalls_drops_and_returns_gives_each_throw_once(monkeypatc
         rests()
         phone.show(Film(A, B).throw(C))
         eventually(lambda: len(throws) > 1)
-        picture = cv2.imdecode(np.frombuffer(watcher.newest_jpeg(320), np.uint8), cv2.IMREAD_COLOR)
-        watcher.stop()
+        picture = cv2.imdecode(np.frombuffer(camera.newest_jpeg(320), np.uint8), cv2.IMREAD_COLOR)
+        camera.stop()
         eventually(lambda: phone.viewers == 0)
 
     assert [thrown_values(throw) for throw in throws] == [[2], [6]]

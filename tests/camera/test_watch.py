@@ -11,8 +11,7 @@ import pytest
 
 import dicelens
 from dicelens.cli import camera, settling
-from dicelens.table.watcher import Watcher
-from dicelens.table.watching import Watch
+from dicelens.table.camera import Camera
 from dicelens.vision.sources.source import SourceState
 from dicelens.vision.sources.video import VideoFile
 from tests.camera.film import Die, Film
@@ -124,11 +123,12 @@ def test_a_phones_upright_video_is_turned_upright(tmp_path):
     assert next(VideoFile(path, print).frames()).image_bgr.shape == (64, 32, 3)
 
 
-def test_a_background_watcher_reports_a_missing_file_in_its_status(tmp_path):
-    with Watcher(tmp_path / "gone.mp4") as watcher:
-        assert watcher.status.state is SourceState.ENDED
-        assert "There is no video file" in watcher.status.message
-        assert watcher.newest_jpeg() is None
+def test_a_camera_in_the_background_reports_a_missing_file_in_its_status(tmp_path):
+    missing = Camera(tmp_path / "gone.mp4")
+    missing.start(print)
+    assert missing.status.state is SourceState.ENDED
+    assert "There is no video file" in missing.status.message
+    assert missing.newest_jpeg() is None
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere no file can have such a name")
@@ -195,12 +195,12 @@ def test_a_die_turned_while_a_choice_is_pending_changes_nothing(cli, tmp_path, m
     film = Film(fps=15).wait(0.3).throw(WHITE, RED).wait(0.6)
     chosen_s = film.handle(RED, value=4, turn=10).time_s
     path = film.wait(0.6).save(tmp_path / "turned.avi")
-    watches, choose = [], settling.choose_option
-    monkeypatch.setattr(Watch, "open", lambda watch: watches.append(watch))
+    frames, choose = VideoFile(path, lambda _: None).frames(), settling.choose_option
+    monkeypatch.setattr(VideoFile, "frames", lambda _: frames)
 
     def ponder(turn):
         """As under a real camera, the frames of the wait are never looked at."""
-        next(frame for frame in watches[0]._frames if frame.time_s >= chosen_s)
+        next(frame for frame in frames if frame.time_s >= chosen_s)
         return choose(turn)
 
     monkeypatch.setattr(settling, "choose_option", ponder)

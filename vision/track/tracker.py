@@ -49,12 +49,17 @@ class _View:
 class Tracker:
     """Watches one source. It keeps two frames, however long it runs."""
 
-    def __init__(self, eye: Eye, tray: Tray) -> None:
+    def __init__(self, eye: Eye, tray: Tray, *, first_serial: int = 0) -> None:
         self._eye = eye
         self._tray = tray
-        self._vigil = state_machine.begin(0.0)
+        self._vigil = replace(state_machine.begin(0.0), next_serial=first_serial)
         self._view: _View | None = None
         self._time_s = 0.0
+
+    @property
+    def settled(self) -> bool:
+        """Whether nothing is awaited: the table lies still and has been read, or is unseen."""
+        return self._view is None or self._vigil.settled
 
     def step(self, frame: Frame) -> Sighted | None:
         """The throw that this frame completes, if any."""
