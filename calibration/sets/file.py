@@ -8,6 +8,7 @@ import re
 from typing import Any, TypeVar
 
 from dicelens.calibration.sets.model import DiceSet, DiceSetError, Example, Lesson, clean_name
+from dicelens.files import check_version
 from dicelens.names import fold
 from dicelens.vision.detect.measures import MEASURES, measure
 
@@ -49,14 +50,10 @@ def from_bytes(data: bytes, origin: str, remedy: str) -> DiceSet:
         whole = _parse(data)
         if not isinstance(whole, dict) or whole.get("format") != FORMAT:
             raise _Damage(f'it does not say "format": "{FORMAT}"')
-        version = _field(whole, "version", int, "the set")
-        if version > VERSION:
-            raise DiceSetError(
-                f"{origin} was written by a newer dicelens (format {version}; this one reads up to"
-                f" {VERSION}). It is untouched. Upgrade dicelens to use it."
-            )
-        if version < 1:
-            raise _Damage(f"there is no format version {version}")
+        try:
+            check_version(origin, _field(whole, "version", int, "the set"), VERSION, DiceSetError)
+        except ValueError as error:
+            raise _Damage(error) from None
         spellings: dict[str, str] = {}
         lessons = tuple(
             _lesson(lesson, f"lesson {number}", spellings)

@@ -1,9 +1,6 @@
 """Keeps dice sets in the data folder, one file each, and remembers which is the default."""
 
 import json
-import os
-import re
-import sys
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,19 +10,15 @@ from pathlib import Path
 
 from dicelens.calibration.sets import file as set_file
 from dicelens.calibration.sets.model import DiceSet, DiceSetError, clean_name
-from dicelens.files import explain, write_atomically
+from dicelens.files import check_file_name, check_version, explain, read_bounded, write_atomically
 from dicelens.home import data_home
 from dicelens.names import find, fold, unknown
 
 NO_SET = "none"
-LARGEST_FILE = 32 * 2**20
 
+_LARGEST_FILE_MB = 32
 _DEFAULT_VERSION = 1
 _LOCK_WAIT_S = 20
-# A set's name is its file's, and sets are shared, so Windows' rules hold everywhere.
-_UNFIT_FOR_A_FILE = re.compile(
-    r'[/\\:*?"<>|]|^[.-]|\.$|^(con|prn|aux|nul|com\d|lpt\d) *(\.|$)', re.I
-)
 
 
 def set_names() -> list[str]:
@@ -140,8 +133,7 @@ def default_set_name() -> str | None:
         return None
     try:
         chosen = json.loads(_read(path))
-        if chosen["version"] > _DEFAULT_VERSION:
-            raise DiceSetError(f"{path} was written by a newer dicelens. Upgrade dicelens.")
+        check_version(path, chosen["version"], _DEFAULT_VERSION, DiceSetError)
         return None if chosen["name"] is None else clean_name(chosen["name"])
     except (ValueError, KeyError, TypeError):
         raise DiceSetError(
@@ -183,27 +175,10 @@ def _new_name(typed: str) -> str:
     name = clean_name(typed, "dice set")
     if fold(name) == NO_SET:
         raise DiceSetError(f'"{name}" stands for no dice set. Choose another name.')
-    if _UNFIT_FOR_A_FILE.search(name):
-        raise DiceSetError(
-            f'A dice set cannot be called "{name}", because its name is also its file\'s.'
-            " Use letters, digits, spaces and hyphens."
-        )
-    if os.fsdecode(name.encode(sys.getfilesystemencoding(), "replace")) != name:
-        raise DiceSetError(
-            f'This system\'s locale cannot put "{name}" in the name of a file.'
-            " Use plain letters, or a UTF-8 locale."
-        )
-    return name
+    if name.startswith("-"):
+        raise DiceSetError(f'"{name}" would be taken for an option. Choose another name.')
+    return check_file_name("dice set", name, DiceSetError)
 
 
 def _read(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            data = file.read(LARGEST_FILE + 1)
-    except OSError as error:
-        raise DiceSetError(f"Cannot read {path}: {explain(error)}") from error
-    if len(data) > LARGEST_FILE:
-        raise DiceSetError(
-            f"{path} is too large to be a dice set. Check that it is the right file."
-        )
-    return data
+    return read_bounded(path, _LARGEST_FILE_MB, DiceSetError)

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from dicelens.campaign.errors import CampaignError
-from dicelens.files import explain, write_atomically
+from dicelens.files import check_file_name, explain, write_atomically
 from dicelens.home import data_home
 from dicelens.names import find
-from dicelens.rules.core.words import file_name
+from dicelens.rules.core.words import new_name
 
 DEFAULT_NAME = "default"
 _SUFFIX = ".sqlite3"
@@ -20,7 +20,9 @@ def campaign_names() -> list[str]:
 
 def campaign_path(typed: str) -> Path:
     """The file of a campaign, which need not exist yet. Letter case makes no second campaign."""
-    name = find(typed, campaign_names()) or file_name("campaign", typed)
+    name = find(typed, campaign_names()) or check_file_name(
+        "campaign", new_name("campaign", typed), CampaignError
+    )
     return _folder() / f"{name}{_SUFFIX}"
 
 

@@ -1,12 +1,13 @@
 """A campaign's SQLite file: its schema, its transactions, and its failures in plain words."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 from dicelens.campaign.errors import CampaignError
-from dicelens.files import explain
+from dicelens.files import LONGEST_FILE_NAME, check_version, explain
 
 VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"dice")
@@ -90,11 +91,10 @@ def _has_schema(db: sqlite3.Connection, path: Path) -> bool:
         return False
     if application != _APPLICATION_ID:
         raise damaged(path, "it is some other program's database")
-    if version > VERSION:
-        raise CampaignError(
-            f"The campaign {path} was written by a newer dicelens (format {version}; this one "
-            f"reads {VERSION}), and has been left untouched. Upgrade dicelens to open it."
-        )
+    try:
+        check_version(f"The campaign {path}", version, VERSION, CampaignError)
+    except ValueError as error:
+        raise damaged(path, error) from error
     return True
 
 
@@ -110,6 +110,8 @@ def _in_plain_words(path: Path) -> Iterator[None]:
         match getattr(error, "sqlite_errorcode", 0) & 0xFF:  # the low byte is the primary code
             case sqlite3.SQLITE_FULL:
                 why = "the disk is full. Free some space and try again."
+            case _ if len(os.fsencode(f"{path.name}-journal")) > LONGEST_FILE_NAME:
+                why = "its name is too long for the journal beside it. Give the file a shorter one."
             case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
                 why = (
                     "the file or its disk is read-only, or cannot be opened. "

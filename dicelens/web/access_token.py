@@ -5,7 +5,7 @@ import re
 import secrets
 from contextlib import suppress
 
-from dicelens.files import write_atomically
+from dicelens.files import check_version, write_atomically
 from dicelens.home import data_home
 from dicelens.web.errors import PageError
 
@@ -19,8 +19,7 @@ def lan_token(*, renew: bool = False) -> str:
     if not renew:
         with suppress(OSError, ValueError, KeyError, TypeError):
             stored = json.loads(path.read_bytes())
-            if stored["version"] > VERSION:
-                raise PageError(f"{path} is from a newer dicelens. Upgrade, or give --new-token.")
+            check_version(path, stored["version"], VERSION, PageError, "Or give --new-token.")
             if _TOKEN.fullmatch(stored["token"]):
                 return str(stored["token"])
     # The file is made private while it is still empty; replacing it keeps its permissions.

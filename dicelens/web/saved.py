@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import ConfigDict, TypeAdapter
 
 from dicelens.errors import DicelensError
-from dicelens.files import explain, write_atomically
+from dicelens.files import check_version, explain, write_atomically
 from dicelens.home import data_home
 from dicelens.web.calibrating import Calibration
 from dicelens.web.errors import PageError
@@ -87,8 +87,7 @@ def load(path: Path) -> Kept | None:
     remedy = "It holds only the roll on show and its terms, so it is safe to delete."
     try:
         data = path.read_bytes()
-        if json.loads(data)["version"] > VERSION:
-            raise PageError(f"{path} is from a newer dicelens. Upgrade, or go without it. {remedy}")
+        check_version(path, json.loads(data)["version"], VERSION, PageError, remedy)
         return _restored(_FORMAT.validate_json(data))
     except (FileNotFoundError, NotADirectoryError):
         return None

@@ -1,6 +1,5 @@
 """Phrases that every game's working uses, and the checks on names that players type."""
 
-import re
 import unicodedata
 from collections.abc import Iterable
 
@@ -8,9 +7,6 @@ from dicelens.names import find, fold, unknown
 from dicelens.rules.core.errors import RuleError
 
 LONGEST_NAME = 60
-_UNFIT_FOR_FILES = re.compile(
-    r"""[<>:"/\\|?*]|^\.|\.$|^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[\d¹²³]) *(\.|$)""", re.I
-)
 
 
 def counted(count: int, one: str, many: str | None = None) -> str:
@@ -52,14 +48,3 @@ def new_name(kind: str, typed: str) -> str:
 def own_spelling(kind: str, typed: str, known: Iterable[str]) -> str:
     """The known name that `typed` stands for, or else `typed` as a new name."""
     return find(typed, known) or new_name(kind, typed)
-
-
-def file_name(kind: str, typed: str) -> str:
-    """A name that is also a file's, and so must suit Windows, macOS and Linux alike."""
-    name = new_name(kind, typed)
-    if _UNFIT_FOR_FILES.search(name):
-        raise RuleError(
-            f'"{name}" cannot name a {kind}, because it would not do for a file on every system. '
-            "Use letters, digits, spaces and hyphens."
-        )
-    return name

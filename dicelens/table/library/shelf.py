@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
-from dicelens.files import write_atomically
+from dicelens.files import check_file_name, write_atomically
 from dicelens.home import data_home
 from dicelens.names import find, fold, unknown
 from dicelens.rules.core.game import OracleSheet
-from dicelens.rules.core.words import file_name
+from dicelens.rules.core.words import new_name
 from dicelens.rules.games.glasspunk.spells import Spell
 from dicelens.table.library.errors import LibraryError
 
@@ -73,7 +73,8 @@ def start_file(kind: Kind, name: str) -> Path:
         path = Path(name).expanduser()
     else:
         taken = find(name, [each.stem for each in _own_files(kind)])
-        path = _folder(kind) / f"{taken or file_name(kind, name)}.toml"
+        stem = taken or check_file_name(kind, new_name(kind, name), LibraryError)
+        path = _folder(kind) / f"{stem}.toml"
     if path.exists():
         raise LibraryError(f"{path} is already there. Edit it, or choose another name.")
     write_atomically(path, (_SHIPPED / f"new_{kind}.toml").read_bytes())

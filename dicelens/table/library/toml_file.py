@@ -11,13 +11,13 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from dicelens.files import explain
+from dicelens.files import check_version, read_bounded
 from dicelens.names import find, unknown
 from dicelens.rules.core.errors import RuleError
 from dicelens.table.library.errors import LibraryError
 
 VERSION = 1
-_LARGEST = 2_000_000
+_LARGEST_MB = 2
 _Model = TypeVar("_Model", bound=BaseModel)
 
 
@@ -29,15 +29,10 @@ def load(path: Path) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         raise LibraryError(f"{path} is not valid TOML: {error}. {_remedy(text, error)}") from error
     version = data.pop(find("version", data) or "version", VERSION)
-    if type(version) is not int or version < 1:
-        raise LibraryError(
-            f"{path}: {version!r} is no version. Write version = {VERSION}, unquoted."
-        )
-    if version > VERSION:
-        raise LibraryError(
-            f"{path} is for a newer dicelens (format {version}; this one reads {VERSION}). "
-            "Upgrade dicelens to use it."
-        )
+    try:
+        check_version(path, version, VERSION, LibraryError)
+    except ValueError as error:
+        raise LibraryError(f"{path}: {error}. Write version = {VERSION}, unquoted.") from None
     return data
 
 
@@ -73,15 +68,7 @@ def checked(model: type[_Model], table: object) -> _Model:
 
 
 def _decode(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(_LARGEST + 1)
-    except OSError as error:
-        raise LibraryError(f"Cannot read {path}: {explain(error)}") from error
-    if len(data) > _LARGEST:
-        raise LibraryError(
-            f"{path} is over {_LARGEST // 10**6} MB. Check that it is the right file."
-        )
+    data = read_bounded(path, _LARGEST_MB, LibraryError)
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         text = data.decode("utf-16" if wide else "utf-8-sig")
