@@ -82,6 +82,8 @@ class Die(Spot):
     # Under a camera only. A die keeps its `track_id` until it is thrown again.
     track_id: int | None = field(default=None, repr=False)
     motion: Motion | None = field(default=None, repr=False)
+    # A small square picture of it, as RGB bytes: see `detect.close_up`.
+    crop: bytes = field(default=b"", repr=False, compare=False)
 
     @property
     def moved(self) -> bool:

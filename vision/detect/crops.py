@@ -29,23 +29,23 @@ def crop_to_picture(spot: Spot, turn: float = 0.0, mirror: bool = False) -> Floa
     )
 
 
-def cut(image_rgb: Pixels, to_picture: Floats) -> Pixels:
-    """The (64, 64, 3) crop under a map. Beyond the picture's edge it is black."""
+def cut(image_rgb: Pixels, to_picture: Floats, side: int = CROP_SIDE) -> Pixels:
+    """The (side, side, 3) crop under a map. Beyond the picture's edge it is black."""
     (across, skew, x), (rise, down, y) = to_picture.tolist()
     # Halving first keeps a large die's pips from aliasing, and is cheaper than sampling finely.
     halvings = max(0, math.floor(math.log2(math.hypot(across, rise) / _COARSEST_STEP)) + 1)
     if halvings:
-        half, factor = CROP_SIDE / 2, 2**halvings
+        half, factor = side / 2, 2**halvings
         reach = (half + 2) * (abs(across) + abs(skew))
         middle_x, middle_y = x + half * (across + skew), y + half * (rise + down)
         left, top = max(0, int(middle_x - reach)), max(0, int(middle_y - reach))
         patch = image_rgb[top : max(0, int(middle_y + reach)), left : max(0, int(middle_x + reach))]
         rows, columns = patch.shape[0] // factor * factor, patch.shape[1] // factor * factor
         if not rows or not columns:
-            return np.zeros((CROP_SIDE, CROP_SIDE, 3), np.uint8)
+            return np.zeros((side, side, 3), np.uint8)
         image_rgb = shrink(patch[:rows, :columns], 1 / factor)
         x, y = x - left - (factor - 1) / 2, y - top - (factor - 1) / 2
         to_picture = np.array([[across, skew, x], [rise, down, y]], np.float32) / np.float32(factor)
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    crop = cv2.warpAffine(image_rgb, to_picture, (CROP_SIDE, CROP_SIDE), flags=flags)
+    crop = cv2.warpAffine(image_rgb, to_picture, (side, side), flags=flags)
     return np.asarray(crop, np.uint8)

@@ -7,6 +7,7 @@ import numpy as np
 from dicelens.models.runtime import shipped
 from dicelens.vision.detect.appearance import describe
 from dicelens.vision.detect.augment import study
+from dicelens.vision.detect.close_up import with_crop
 from dicelens.vision.detect.decide import Verdict, shipped_thresholds, weigh
 from dicelens.vision.detect.face import Face
 from dicelens.vision.detect.finder import find
@@ -42,6 +43,7 @@ def see(image_rgb: Pixels, *, fast: bool = False) -> Reading:
         for die, appearance in zip(dice, appearances, strict=True)
     )
     others = tuple(map(Die.unread, sorted(verdicts.others, key=lambda spot: (spot.y, spot.x))))
+    read, others = (tuple(with_crop(image_rgb, die) for die in some) for some in (read, others))
     return Reading(width, height, read, others, picture_doubts(image_rgb, verdicts))
 
 
