@@ -15,6 +15,7 @@ from dicelens.calibration.sets.model import DiceSet
 from dicelens.calibration.sets.store import choose_set
 from dicelens.errors import DicelensError
 from dicelens.table.throw import Throw
+from dicelens.vision.aim import Aim, is_dark, judge_aim
 from dicelens.vision.detect.detector import see
 from dicelens.vision.pixels import Pixels
 from dicelens.vision.sources.choosing import Address, choose_source
@@ -99,6 +100,8 @@ class Camera:
         self._thread: threading.Thread | None = None
         self._encoding = threading.Lock()
         self._encoded: tuple[Frame, int, bytes] | None = None
+        self._last_look: tuple[Pixels, Reading] | None = None
+        self._aim: Aim | None = None
         self._track_anew()
 
     def __enter__(self) -> Self:
@@ -118,6 +121,14 @@ class Camera:
     def settled(self) -> bool:
         """Whether the table lies still and has been read, so that frames bring no news."""
         return self._tracker.settled
+
+    def aim(self) -> Aim | None:
+        """How well it is set up, by the last look at a still table. None before the first look."""
+        if self.newest is not None and is_dark(self.newest.image_bgr):
+            return Aim.TOO_DARK
+        if (look := self._last_look) and (self.settled or self._aim is None):
+            self._aim, self._last_look = judge_aim(*look), None
+        return self._aim
 
     def next_throw(self, until: Callable[[], bool] = lambda: False) -> Throw | None:
         """Wait for a throw. None if the source has `ended`, or once `until` comes true."""
@@ -197,7 +208,9 @@ class Camera:
         self._tracker = Tracker(self._see, self._tracked_tray, first_serial=next(_FIRST_SERIALS))
 
     def _see(self, image_rgb: Pixels, fast: bool) -> Reading:
-        return self._detector(image_rgb, fast=fast)
+        reading = self._detector(image_rgb, fast=fast)
+        self._last_look = image_rgb, reading
+        return reading
 
     def _named(self, sighted: Sighted) -> Throw:
         landing, image_bgr = sighted.landing, sighted.frame.image_bgr
