@@ -56,14 +56,15 @@ def bind(set_name: str, bindings: Mapping[str, str | None]) -> DiceSet:
     return _add(store.load_set(set_name).name, "teaching", [], bindings)
 
 
-def correct(set_name: str, die: Die, colour: str) -> str | None:
+def correct(set_name: str, die: Die, colour: str, lesson_id: str | None = None) -> str | None:
     """Keep a player's correction as an example, and return the id that `take_back` needs.
 
     A typed die or a greyscale picture has nothing to teach, and gives None.
     """
     if not die.appearance or is_greyscale(die.appearance):
         return None
-    return _add(store.load_set(set_name).name, "correction", [(die, colour)], {}).lessons[-1].id
+    name = store.load_set(set_name).name
+    return _add(name, "correction", [(die, colour)], {}, lesson_id).lessons[-1].id
 
 
 def take_back(set_name: str, lesson_id: str | None = None) -> Lesson:
@@ -88,6 +89,7 @@ def _add(
     kind: Literal["teaching", "correction"],
     named: Sequence[tuple[Die, str]],
     bindings: Mapping[str, str | None],
+    lesson_id: str | None = None,
 ) -> DiceSet:
     with store.changing():
         before = store.load_or_start(set_name)
@@ -104,7 +106,8 @@ def _add(
                 raise DiceSetError(unknown("colour", typed, colours))
             bound[name] = None if target is None else clean_name(target, "element or pool")
         time = datetime.now(UTC).isoformat(timespec="seconds")
-        lesson = Lesson(os.urandom(4).hex(), kind, time, tuple(examples), tuple(bound.items()))
+        lesson_id = lesson_id or os.urandom(4).hex()
+        lesson = Lesson(lesson_id, kind, time, tuple(examples), tuple(bound.items()))
         after = replace(before, lessons=(*before.lessons, lesson))
         store.save_set(after)
     _fit(after)

@@ -40,6 +40,24 @@ class Entry:
         """The raw faces of the dice that counted."""
         return tuple(map(die_from_log, self.result.get("dice", ())))
 
+    @property
+    def stands(self) -> bool:
+        """Whether this is a roll or an edit that was not undone."""
+        return self.kind != "undo" and not self.undone
+
+    @property
+    def reversal(self) -> tuple[Change, ...]:
+        """The changes that undo it."""
+        return tuple(change.reversed() for change in reversed(self.changes))
+
+    def builds_on(self, earlier: "Entry") -> bool:
+        """Whether it changed a value that the earlier entry had, or one within or around that."""
+        return any(
+            mine.path[: len(theirs.path)] == theirs.path[: len(mine.path)]
+            for mine in self.changes
+            for theirs in earlier.changes
+        )
+
     def to_json(self) -> dict[str, Any]:
         """The entry as `dicelens history --json` prints it."""
         return {

@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from dicelens.campaign.store import Campaign
+from dicelens.campaign.log import CampaignLog
 
 # With fewer than this expected of each face, chi-squared is no longer the statistic's distribution.
 LEAST_EXPECTED = 5
@@ -67,7 +67,7 @@ class Fairness:
 
 
 def fairness(
-    campaign: Campaign, *, actor: str | None = None, secrets: bool = True
+    campaign: CampaignLog, *, actor: str | None = None, secrets: bool = True
 ) -> list[Fairness]:
     """A tally for each colour and kind of die.
 

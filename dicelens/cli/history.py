@@ -13,8 +13,8 @@ import typer
 from dicelens.campaign.entry import Entry
 from dicelens.campaign.errors import CampaignError
 from dicelens.campaign.export import write_csv, write_json
+from dicelens.campaign.log import CampaignLog
 from dicelens.campaign.stats import fairness
-from dicelens.campaign.store import Campaign
 from dicelens.cli.forms import CampaignOption
 from dicelens.cli.output import JsonFlag, console, print_json
 from dicelens.cli.results import bar, columns, stack, text
@@ -57,7 +57,7 @@ def history(
     """
     if as_csv and as_json:
         raise typer.BadParameter("Give --csv or --json, not both.")
-    store = Campaign(campaign)
+    store = CampaignLog(campaign)
     actor = _whose(store, actor)
     for_people = not (as_csv or as_json or export)
     entries: Iterable[Entry]
@@ -103,7 +103,7 @@ def stats(
 
     Example: dicelens stats
     """
-    store = Campaign(campaign)
+    store = CampaignLog(campaign)
     tallies = fairness(store, actor=_whose(store, actor))
     if not tallies and not as_json:
         console().print(text(_nothing_in(store)))
@@ -123,14 +123,16 @@ def stats(
         console().print(text(title, "bold"), columns(rows, "dim", "", "cyan"))
 
 
-def _whose(store: Campaign, typed: str | None) -> str | None:
+def _whose(store: CampaignLog, typed: str | None) -> str | None:
     """A character who has since been removed still has a history."""
     if typed is None:
         return None
     return find(typed, store.actors()) or store.state().named(typed)
 
 
-def _exported(store: Campaign, entries: Iterable[Entry], suffix: str, number: int | None) -> bytes:
+def _exported(
+    store: CampaignLog, entries: Iterable[Entry], suffix: str, number: int | None
+) -> bytes:
     if suffix in (".jpg", ".jpeg") and number is not None:
         if (picture := store.picture(number)) is None:
             raise CampaignError(f"Entry {number} has no picture: only rolls that were seen do.")
@@ -143,7 +145,7 @@ def _exported(store: Campaign, entries: Iterable[Entry], suffix: str, number: in
     return file.getvalue().encode("utf-8-sig" if suffix == ".csv" else "utf-8")
 
 
-def _show(store: Campaign, entries: list[Entry], *, working: bool) -> None:
+def _show(store: CampaignLog, entries: list[Entry], *, working: bool) -> None:
     if not entries:
         console().print(text(_nothing_in(store)))
         return
@@ -161,5 +163,5 @@ def _show(store: Campaign, entries: list[Entry], *, working: bool) -> None:
     console().print(columns(rows, "cyan", "dim", "", indent=0))
 
 
-def _nothing_in(store: Campaign) -> str:
+def _nothing_in(store: CampaignLog) -> str:
     return f'No rolls yet in the campaign "{store.name}". A roll made --as a character is stored.'

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from dicelens.campaign.catalogue import campaign_names, current_name, make_current
-from dicelens.campaign.store import Campaign
+from dicelens.campaign.log import CampaignLog
 from dicelens.cli.forms import CampaignOption
 from dicelens.cli.groups import add_group
 from dicelens.cli.output import JsonFlag, console, print_json
@@ -51,7 +51,7 @@ def show_character(
 
     Example: dicelens character show Ada
     """
-    state = Campaign(campaign).state()
+    state = CampaignLog(campaign).state()
     _show_sheet(state, state.named(name), as_json)
 
 
@@ -60,7 +60,7 @@ def list_characters(campaign: CampaignOption = None, as_json: JsonFlag = False) 
 
     Example: dicelens character list
     """
-    state = Campaign(campaign).state()
+    state = CampaignLog(campaign).state()
     for name in state.characters:
         _show_sheet(state, name, as_json)
     if not state.characters and not as_json:
@@ -72,7 +72,7 @@ def show_campaign(campaign: CampaignOption = None, as_json: JsonFlag = False) ->
 
     Example: dicelens campaign show
     """
-    store = Campaign(campaign)
+    store = CampaignLog(campaign)
     state = store.state()
     if as_json:
         print_json({"campaign": store.name, "file": str(store.path), **state.to_json()})
@@ -90,7 +90,7 @@ def list_campaigns(as_json: JsonFlag = False) -> None:
 
     Example: dicelens campaign list
     """
-    current = Campaign(current_name()).name
+    current = CampaignLog(current_name()).name
     for name in dict.fromkeys([*campaign_names(), current]):
         if as_json:
             print_json({"campaign": name, "current": name == current})
@@ -119,7 +119,7 @@ def use_campaign(
 
 
 def _show(part: str, campaign: str | None, as_json: bool) -> None:
-    state = Campaign(campaign).state()
+    state = CampaignLog(campaign).state()
     if as_json:
         print_json({part: state.to_json()[part]})
     else:

@@ -12,7 +12,6 @@ from dicelens.cli.settling import settle
 from dicelens.files import write_atomically
 from dicelens.rules.core.words import joined
 from dicelens.table.answers import Answers
-from dicelens.table.corrections import learn
 from dicelens.table.seen import Seen
 from dicelens.table.setup import Setup
 from dicelens.table.table import Table
@@ -51,8 +50,6 @@ def finish(
             entry = table.commit(turn, picture=picture, secret=keeping.secret, note=keeping.note)
             record |= {**entry.result, "entry": entry.id}
             lessons = entry.lessons
-        elif not held:
-            lessons = learn(table.dice_set, turn)
         if keeping.as_json:
             print_json(record | ({"reading": seen.reading.to_json()} if seen else {}))
             continue

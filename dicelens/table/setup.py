@@ -19,7 +19,8 @@ class Setup:
     """Everything agreed before the dice are thrown.
 
     `palette` holds the names that a seen die may have. With `only`, just the dice of those colours
-    or pools count. `beside` are other characters who throw at the same time.
+    or pools count. `beside` are other characters who throw at the same time. `replaces` is the
+    log's entry that this roll corrects.
     """
 
     game: Game
@@ -29,6 +30,7 @@ class Setup:
     palette: tuple[str, ...]
     only: tuple[str, ...] = ()
     beside: tuple[str, ...] = ()
+    replaces: int | None = None
 
     @property
     def odds(self) -> Odds | None:

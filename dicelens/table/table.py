@@ -9,8 +9,7 @@ from typing import Any
 from dicelens.calibration.sets.model import DiceSet
 from dicelens.campaign.changes import difference
 from dicelens.campaign.entry import Entry
-from dicelens.campaign.store import Campaign
-from dicelens.errors import DicelensError
+from dicelens.campaign.log import CampaignLog
 from dicelens.rules.core.bindings import parse_bindings
 from dicelens.rules.core.edits import EDITS
 from dicelens.rules.core.errors import RuleError
@@ -21,7 +20,7 @@ from dicelens.rules.core.words import pick
 from dicelens.rules.games.glasspunk.cast import SpellChance, spell_chances
 from dicelens.rules.games.registry import GAMES
 from dicelens.table.answers import Answers
-from dicelens.table.corrections import forget, learn
+from dicelens.table.corrections import corrections_of, forget, learn
 from dicelens.table.forms import describe_forms
 from dicelens.table.library.shelf import Shelf
 from dicelens.table.matching import numbers
@@ -49,7 +48,7 @@ class Table:
         spellbooks: Sequence[str | os.PathLike[str]] = (),
         open_paths: bool = False,
     ) -> None:
-        self.campaign = Campaign(campaign)
+        self.campaign = CampaignLog(campaign, before_undo=forget)
         self.dice_set = dice_set
         self._spellbooks = tuple(spellbooks)
         self._open_paths = open_paths
@@ -71,17 +70,19 @@ class Table:
         bind: Iterable[str] = (),
         only: Iterable[str] = (),
         beside: Iterable[str] = (),
+        replaces: int | None = None,
     ) -> Setup:
         """Agree a roll: a game that holds its terms, or a game's name and its `terms`.
 
         `bind` holds bindings for this roll, such as `"red=Ada"`. With `only`, just those colours
-        or pools count. `beside` names other characters whose dice lie in the same throw.
+        or pools count. `beside` names other characters whose dice lie in the same throw. A roll
+        that `replaces` an entry is made on the campaign as it would be without that entry.
         """
         if isinstance(game, str):
             game = GAMES[pick("game", game, GAMES)].from_json(terms or {})
         elif terms:
             game = game.from_json({**game.to_json(), **terms})
-        at = self.situation(actor)
+        at = self.situation(actor, replaces)
         setup = agree(game, at, self.dice_set, parse_bindings(_several(bind)))
         others = tuple(name for name in map(at.state.named, _several(beside)) if name != at.actor)
         known = (*setup.colours, *setup.bindings.pools.values(), *at.state.characters)
@@ -90,7 +91,7 @@ class Table:
             raise RuleError(
                 "--only would give every player the same dice. Bind a colour to each instead."
             )
-        return replace(setup, only=wanted, beside=others)
+        return replace(setup, only=wanted, beside=others, replaces=replaces)
 
     def play(
         self,
@@ -123,7 +124,7 @@ class Table:
         if not turn.settled:
             keys = ", ".join(option.key for option in turn.outcome.options)
             raise RuleError(f"The roll waits on a choice. Choose from {keys}.")
-        lessons = learn(self.dice_set, turn)
+        corrections = corrections_of(turn, self.dice_set)
 
         def draft(state: State) -> Entry:
             fresh = self._replayed(turn, state)
@@ -139,14 +140,11 @@ class Table:
                 note=note.encode(errors="replace").decode(),
                 secret=secret,
                 digest=turn.digest,
-                lessons=lessons,
+                lessons=tuple(corrections),
             )
 
-        try:
-            return self.campaign.record(draft, picture)
-        except DicelensError:
-            forget(lessons)
-            raise
+        entry = self.campaign.record(draft, picture, replacing=turn.setup.replaces)
+        return replace(entry, lessons=learn(corrections))
 
     def edit(self, edit: str, terms: Mapping[str, object] | None = None) -> Entry:
         """Change a sheet or tracker by hand. `forms` lists the edits and their terms."""
@@ -160,11 +158,9 @@ class Table:
 
         return self.campaign.record(draft)
 
-    def undo(self) -> Entry:
-        """Reverse the latest roll or edit, and take back any colours that the roll taught."""
-        entry = self.campaign.undo()
-        forget(entry.lessons)
-        return entry
+    def undo(self, entry: int | None = None) -> Entry:
+        """Reverse a roll or edit, by default the latest, and take back any colours it taught."""
+        return self.campaign.undo(entry)
 
     def spells(
         self, terms: Mapping[str, object] | None = None, *, actor: str | None = None
@@ -172,9 +168,9 @@ class Table:
         """Which spells the scene allows, and the chance of each, under the terms of a cast."""
         return spell_chances(terms or {}, self.situation(actor))
 
-    def situation(self, actor: str | None) -> Situation:
+    def situation(self, actor: str | None, without: int | None = None) -> Situation:
         """The campaign as it stands and the books, for a roll by this character or by nobody."""
-        state = self.state()
+        state = self.campaign.state(without)
         return Situation(state, self._shelf(), None if actor is None else state.named(actor))
 
     def _shelf(self) -> Shelf:
@@ -183,7 +179,8 @@ class Table:
     def _repeat(self, turn: Turn) -> Question | None:
         """Two players' rolls may share a photo, so long as they share no die."""
         for entry in self.campaign.scored_from(turn.digest) if turn.digest else ():
-            if set(numbers(entry.dice)) & set(numbers(turn.dice)):
+            shares_a_die = set(numbers(entry.dice)) & set(numbers(turn.dice))
+            if shares_a_die and entry.id != turn.setup.replaces:
                 text = (
                     f"This photo was scored as entry {entry.id} ({entry.summary}). Score it again?"
                 )

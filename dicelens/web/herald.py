@@ -5,9 +5,8 @@ from collections.abc import Callable
 from itertools import takewhile
 
 from dicelens.campaign.entry import Entry
-from dicelens.campaign.store import Campaign
+from dicelens.campaign.log import CampaignLog
 from dicelens.web.discord import Post
-from dicelens.web.log import newest_first
 from dicelens.web.roll_view import title
 
 _MARKS = {
@@ -23,7 +22,7 @@ _MOST_DICE_LISTED = 60
 class Herald:
     """Follows a campaign's log from now on."""
 
-    def __init__(self, campaign: Campaign, post: Callable[[Post], None]) -> None:
+    def __init__(self, campaign: CampaignLog, post: Callable[[Post], None]) -> None:
         self._campaign = campaign
         self._post = post
         self._told = campaign.last_id()
@@ -32,7 +31,7 @@ class Herald:
         """Post the new rolls, and the undoing of any roll: friends must not go on believing it."""
         if self._campaign.last_id() == self._told:
             return
-        new = list(takewhile(lambda entry: entry.id > self._told, newest_first(self._campaign)))
+        new = list(takewhile(lambda entry: entry.id > self._told, self._campaign.newest_first()))
         for entry in reversed(new):
             self._told = entry.id
             if entry.secret:

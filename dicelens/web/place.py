@@ -15,7 +15,6 @@ from dicelens.table.table import Table
 from dicelens.table.throw import Throw
 from dicelens.web.errors import overtaken
 from dicelens.web.intent import Intent, first_terms
-from dicelens.web.log import last_standing
 from dicelens.web.pictures import Shot
 from dicelens.web.roll import Roll, new_stamp
 
@@ -89,7 +88,7 @@ class Place:
         if roll.entry is None:
             self._advance(table, changed)
             return
-        last = last_standing(table.campaign)
+        last = table.campaign.last_standing()
         if last is None or last.id != roll.entry:
             raise overtaken("Only the log's latest roll can be corrected. Undo what came after it.")
         self.undo(table)

@@ -8,7 +8,6 @@ from dicelens.campaign.logged_dice import die_to_log
 from dicelens.errors import DicelensError
 from dicelens.rules.games.registry import GAMES
 from dicelens.vision.advice import advice
-from dicelens.web.log import last_standing, stands
 from dicelens.web.pictures import Shot
 from dicelens.web.roll import Roll
 from dicelens.web.room import Room
@@ -27,7 +26,7 @@ def roll_view(room: Room, seat: str) -> Json | None:
         return _open(room, roll) | _on_show(roll, seat, room)
     latest = last_roll(room, seat)
     if roll and roll.entry and (latest.id if latest else 0) <= roll.entry <= campaign.last_id():
-        entry, last = campaign.entry(roll.entry), last_standing(campaign)
+        entry, last = campaign.entry(roll.entry), campaign.last_standing()
         correctable = last is not None and last.id == entry.id
         return (
             logged(entry)
@@ -40,7 +39,7 @@ def roll_view(room: Room, seat: str) -> Json | None:
 def last_roll(room: Room, seat: str) -> Entry | None:
     """The latest roll that stands and that this seat may see."""
     rolls = (entry for entry in room.log(seat) if entry.kind == "roll")
-    return next(filter(stands, rolls), None)
+    return next((entry for entry in rolls if entry.stands), None)
 
 
 def logged(entry: Entry) -> Json:

@@ -17,7 +17,6 @@ from dicelens.web import saved
 from dicelens.web.calibrating import Calibration
 from dicelens.web.errors import PageError, overtaken
 from dicelens.web.intent import Intent, first_terms
-from dicelens.web.log import last_standing, newest_first
 from dicelens.web.pictures import Shot
 from dicelens.web.place import Place
 from dicelens.web.players import NO_SEAT, Players
@@ -89,7 +88,7 @@ class Room:
 
     def log(self, seat: str) -> Iterator[Entry]:
         """The entries that this seat may see, newest first."""
-        entries = newest_first(self.table.campaign)
+        entries = self.table.campaign.newest_first()
         return (entry for entry in entries if self.seats.may_see(seat, entry))
 
     def calibration(self, seat: str) -> Calibration | None:
@@ -103,7 +102,7 @@ class Room:
 
     def undo(self, seat: str, entry_id: int) -> None:
         """Reverse an entry if it is the latest, so that two pages' taps undo only one."""
-        last = last_standing(self.table.campaign)
+        last = self.table.campaign.last_standing()
         if last is not None and not self.seats.may_see(seat, last):
             raise PageError(
                 "The latest entry is another player's secret. Undo it from their page.",

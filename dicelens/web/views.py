@@ -14,7 +14,6 @@ from dicelens.rules.games.glasspunk.spells import ELEMENTS
 from dicelens.table.camera import Camera
 from dicelens.web.calibrating import Calibration
 from dicelens.web.discord import Webhook
-from dicelens.web.log import last_standing
 from dicelens.web.players import NO_SEAT
 from dicelens.web.roll_view import Json, last_roll, logged, picture_view, roll_view
 from dicelens.web.room import Room
@@ -74,7 +73,7 @@ class Views:
         table, place = room.table, room.seats.place(seat)
         state = table.state().to_json()
         del state["last_surge"]  # it could be a secret roll's faces
-        last, newest = last_standing(table.campaign), next(room.log(seat), None)
+        last, newest = table.campaign.last_standing(), next(room.log(seat), None)
         calibration = room.calibration(seat)
         return {
             "revision": room.revision,

@@ -1,4 +1,4 @@
-"""A campaign: entries are only ever added, and the state is their replay."""
+"""A campaign's log: entries are only ever added, and the state is their replay."""
 
 import json
 import sqlite3
@@ -17,57 +17,72 @@ from dicelens.campaign.errors import CampaignError
 from dicelens.rules.core.state import State
 
 _UNDONE = "EXISTS (SELECT 1 FROM entries AS later WHERE later.undoes = entries.id)"
+_STANDS = f"kind != 'undo' AND NOT {_UNDONE}"
 _SELECT = f"""
     SELECT id, time, kind, actor, secret, digest, undoes, CAST(body AS BLOB), checksum, {_UNDONE},
         EXISTS (SELECT 1 FROM pictures WHERE entry = entries.id)
     FROM entries"""
-_PAGE = 500
+_FIRST_PAGE, _PAGE = 16, 500
 _LARGEST_ID = 2**63 - 1
 
 
-class Campaign:
+class CampaignLog:
     """The log of one campaign, made on the first write.
 
     Each call opens and closes the file, so threads and processes may share a campaign freely.
+    `before_undo` hears of an entry that is about to be reversed, while other writers wait.
     """
 
-    def __init__(self, name: str | None = None) -> None:
+    def __init__(
+        self, name: str | None = None, before_undo: Callable[[Entry], None] = lambda _: None
+    ) -> None:
         self.path = campaign_path(current_name() if name is None else name)
         self.name = self.path.stem
+        self._before_undo = before_undo
 
-    def state(self) -> State:
-        """The characters and trackers as they now stand."""
+    def state(self, without: int | None = None) -> State:
+        """The characters and trackers as they now stand, or would if that entry were undone."""
         with reading(self.path) as db:
-            return self._state(db)
+            return self._state_without(db, self._standing(db, without) if without else None)
 
-    def record(self, draft: Callable[[State], Entry], picture: bytes | None = None) -> Entry:
-        """Add the entry that `draft` makes of the latest state, while other writers wait."""
+    def record(
+        self,
+        draft: Callable[[State], Entry],
+        picture: bytes | None = None,
+        *,
+        replacing: int | None = None,
+    ) -> Entry:
+        """Add the entry that `draft` makes of the latest state, while other writers wait.
+
+        The entry that it is `replacing`, if that still stands, is undone in the same transaction.
+        """
         with writing(self.path) as db:
-            state = self._state(db)
-            return self._append(db, state, draft(state), picture)
+            old = self._standing(db, replacing) if replacing else None
+            entry = draft(self._state_without(db, old))
+            if old is not None:
+                self._reverse(db, old)
+            return self._append(db, entry, picture)
 
-    def undo(self) -> Entry:
-        """Reverse the latest roll or edit that still stands, by adding an entry that says so."""
+    def undo(self, number: int | None = None) -> Entry:
+        """Reverse a roll or edit, by default the latest that stands, by adding an entry."""
         nothing = CampaignError(f'There is nothing to undo in the campaign "{self.name}".')
         if not self.path.exists():
             raise nothing
         with writing(self.path) as db:
-            standing = self._select(
-                db, f"kind != 'undo' AND NOT {_UNDONE} ORDER BY id DESC LIMIT 1"
-            )
-            if not standing:
+            if (old := self._standing(db, number)) is None:
                 raise nothing
-            (last,) = standing
-            entry = Entry(
-                "undo",
-                f"Undid {last.id}: {last.summary}",
-                tuple(change.reversed() for change in reversed(last.changes)),
-                actor=last.actor,
-                secret=last.secret,
-                lessons=last.lessons,
-                undoes=last.id,
-            )
-            return self._append(db, self._state(db), entry, None)
+            self._refuse_if_built_on(db, old)
+            return self._reverse(db, old)
+
+    def last_standing(self) -> Entry | None:
+        """The latest roll or edit that was not undone."""
+        with reading(self.path) as db:
+            return self._standing(db, None)
+
+    def stands(self, number: int) -> bool:
+        """Whether there is a roll or an edit with this id that was not undone."""
+        with reading(self.path) as db:
+            return self._standing(db, number) is not None
 
     def history(
         self, limit: int | None = None, *, actor: str | None = None, secrets: bool = True
@@ -79,15 +94,16 @@ class Campaign:
             return self._select(db, where, actor is None, actor, secrets, most)
 
     def entries(self) -> Iterator[Entry]:
-        """Every entry, oldest first. It reads a page at a time, so that writers never wait long."""
-        last = 0
-        while True:
-            with reading(self.path) as db:
-                page = self._select(db, "id > ? ORDER BY id LIMIT ?", last, _PAGE)
-            if not page:
-                return
-            yield from page
-            last = page[-1].id
+        """Every entry, oldest first."""
+        return self.since(0)
+
+    def since(self, number: int) -> Iterator[Entry]:
+        """The entries after the one with this id, oldest first."""
+        return self._paged("id > ? ORDER BY id", min(number, _LARGEST_ID))
+
+    def newest_first(self) -> Iterator[Entry]:
+        """Every entry, read no further back than it is asked for."""
+        return self._paged("id < ? ORDER BY id DESC", _LARGEST_ID)
 
     def entry(self, number: int) -> Entry:
         """The entry with this id."""
@@ -121,9 +137,53 @@ class Campaign:
         with reading(self.path) as db:
             return int(db.execute("SELECT coalesce(max(id), 0) FROM entries").fetchone()[0])
 
-    def _append(
-        self, db: sqlite3.Connection, state: State, entry: Entry, picture: bytes | None
-    ) -> Entry:
+    def _paged(self, beyond: str, number: int) -> Iterator[Entry]:
+        """Reads a page at a time, so that writers never wait long."""
+        size = _FIRST_PAGE
+        while True:
+            with reading(self.path) as db:
+                page = self._select(db, f"{beyond} LIMIT ?", number, size)
+            yield from page
+            if len(page) < size:
+                return
+            number, size = page[-1].id, _PAGE
+
+    def _standing(self, db: sqlite3.Connection, number: int | None) -> Entry | None:
+        """That roll or edit, or with no number the latest, unless it was undone."""
+        if number is None:
+            found = self._select(db, f"{_STANDS} ORDER BY id DESC LIMIT 1")
+        else:
+            found = self._select(db, f"{_STANDS} AND id = ?", number)
+        return found[0] if found else None
+
+    def _state_without(self, db: sqlite3.Connection, old: Entry | None) -> State:
+        if old is None:
+            return self._state(db)
+        self._refuse_if_built_on(db, old)
+        return apply(self._state(db), old.reversal)
+
+    def _refuse_if_built_on(self, db: sqlite3.Connection, old: Entry) -> None:
+        for later in self._select(db, f"{_STANDS} AND id > ? ORDER BY id DESC", old.id):
+            if later.builds_on(old):
+                raise CampaignError(
+                    f"Entry {later.id} builds on what entry {old.id} changed. Undo it first."
+                )
+
+    def _reverse(self, db: sqlite3.Connection, old: Entry) -> Entry:
+        self._before_undo(old)
+        entry = Entry(
+            "undo",
+            f"Undid {old.id}: {old.summary}",
+            old.reversal,
+            actor=old.actor,
+            secret=old.secret,
+            lessons=old.lessons,
+            undoes=old.id,
+        )
+        return self._append(db, entry, None)
+
+    def _append(self, db: sqlite3.Connection, entry: Entry, picture: bytes | None) -> Entry:
+        state = self._state(db)
         time = datetime.now(UTC).isoformat(timespec="seconds")
         body = {
             "summary": entry.summary,
