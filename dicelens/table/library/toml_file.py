@@ -6,6 +6,7 @@ import tomllib
 import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,31 +19,53 @@ from dicelens.table.library.errors import LibraryError
 
 VERSION = 1
 _LARGEST_MB = 2
+# The parser's cost grows with the square of a key's depth, by a kilobyte for each table or list,
+# and by a hundred bytes for each digit. No file that we read comes near these limits.
+_DEEPEST = 16
+_MOST_TABLES = 100_000
+_LONGEST_WORD = 1000
+_STRING_OR_COMMENT = re.compile(
+    r'""".*?(?:"{3,5}|\Z)|"[^"\n]*"?' r"|'''.*?(?:'{3,5}|\Z)|'[^'\n]*'?" r"|#[^\n]*", re.S
+)
 _Model = TypeVar("_Model", bound=BaseModel)
 
 
 def load(path: Path) -> dict[str, Any]:
-    """A file's tables, without its `version`, which must be one that this program reads."""
-    text = _decode(path)
+    """As `parse`, from a file."""
+    return parse(_decode(path), path)
+
+
+def parse(typed: str, origin: Path | str) -> dict[str, Any]:
+    """A text's tables, without its `version`, which must be one that this program reads.
+
+    Errors name `origin`. A text too large or too deep to be ours is refused before it is parsed.
+    """
+    if len(typed.encode(errors="replace")) > _LARGEST_MB * 2**20:
+        raise LibraryError(f"{origin} is too large: over {_LARGEST_MB} MB. Shorten it.")
+    plain = re.sub(r"\r\n?", "\n", typed.removeprefix("\ufeff")).replace("\N{NO-BREAK SPACE}", " ")
+    text = unicodedata.normalize("NFC", plain)
+    if excess := _excess(text):
+        raise LibraryError(f"{origin} {excess}. Check that it is the right file.")
     try:
         data = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise LibraryError(f"{path} is not valid TOML: {error}. {_remedy(text, error)}") from error
+    except ValueError as error:
+        advice = _remedy(text, error)
+        raise LibraryError(f"{origin} is not valid TOML: {error}. {advice}") from error
     version = data.pop(find("version", data) or "version", VERSION)
     try:
-        check_version(path, version, VERSION, LibraryError)
+        check_version(origin, version, VERSION, LibraryError)
     except ValueError as error:
-        raise LibraryError(f"{path}: {error}. Write version = {VERSION}, unquoted.") from None
+        raise LibraryError(f"{origin}: {error}. Write version = {VERSION}, unquoted.") from None
     return data
 
 
 @contextmanager
-def entry(path: Path, name: str) -> Iterator[None]:
+def entry(origin: Path | str, name: str) -> Iterator[None]:
     """Makes a mistake found in the block name its file and entry."""
     try:
         yield
     except RuleError as error:
-        raise LibraryError(f"{path}, {name}: {error}") from error
+        raise LibraryError(f"{origin}, {name}: {error}") from error
 
 
 def checked(model: type[_Model], table: object) -> _Model:
@@ -71,15 +94,32 @@ def _decode(path: Path) -> str:
     data = read_bounded(path, _LARGEST_MB, LibraryError)
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = data.decode("utf-16" if wide else "utf-8-sig")
+        return data.decode("utf-16" if wide else "utf-8-sig")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise LibraryError(
             f"{path} is not UTF-8 text (see line {line}), so its accents could be read in several "
             "ways. Save it again as UTF-8."
         ) from error
-    plain = re.sub(r"\r\n?", "\n", text).replace("\N{NO-BREAK SPACE}", " ")
-    return unicodedata.normalize("NFC", plain)
+
+
+def _excess(text: str) -> str | None:
+    """Which limit the text passes, worded to follow its name. Strings and comments are free."""
+    unescaped = re.sub(r'\\[\\"]', "_", text)
+    bare = _STRING_OR_COMMENT.sub(lambda found: "_" + "\n" * found[0].count("\n"), unescaped)
+    for pattern, fault in (
+        (rf"\.(?:[^=,\n.]*\.){{{_DEEPEST - 1}}}", f"a key of over {_DEEPEST} dotted parts"),
+        (rf"\b\w{{{_LONGEST_WORD + 1}}}", f"a key or number of over {_LONGEST_WORD} characters"),
+    ):
+        if found := re.search(pattern, bare):
+            line = bare.count("\n", 0, found.start()) + 1
+            return f"has {fault} at line {line}"
+    if sum(map(bare.count, ".[{")) - bare.count("[[") > _MOST_TABLES:
+        return f"has over {_MOST_TABLES:,} tables and lists"
+    steps = (1 if bracket in "[{" else -1 for bracket in re.findall(r"[][{}]", bare))
+    if max(accumulate(steps), default=0) > _DEEPEST:
+        return f"has brackets that are open over {_DEEPEST} deep"
+    return None
 
 
 def _remedy(text: str, error: Exception) -> str:
