@@ -1,8 +1,6 @@
 """How well colours are named: few examples, other lamps and trays, and dice from outside a set."""
 
 import argparse
-import os
-import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -36,11 +34,11 @@ _THROWS = 30
 
 
 @dataclass(frozen=True, slots=True)
-class Seen:
+class Labelled:
     """A picture's labels, and what the reader saw in it."""
 
     truth: Truth
-    sight: Reading
+    reading: Reading
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,26 +79,24 @@ def main(args: Sequence[str] | None = None) -> int:
         parser.error("with --no-renders there is nothing to measure without --photos or --rooms")
     if not all(map(labelled_photos, folders)):
         parser.error("each folder needs a labels.json")
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["DICELENS_HOME"] = home  # for the fitted sets' cache
-        tables = {}
-        if options.rooms:
-            rooms = _rooms(options.rooms)
-            tables["Default names"] = list(default_rows(rooms))
-            tables["Taught one die a colour"] = list(room_rows(rooms))
-        if options.photos:
-            rows = list(photo_rows(*options.photos))
-            tables["Taught looks"] = [row for row in rows if not row.strangers]
-            tables["Look left out"] = [row for row in rows if row.strangers]
-        if not options.no_renders:
-            tables["Renders"] = list(render_rows())
+    tables = {}
+    if options.rooms:
+        rooms = _rooms(options.rooms)
+        tables["Default names"] = list(default_rows(rooms))
+        tables["Taught one die a colour"] = list(room_rows(rooms))
+    if options.photos:
+        rows = list(photo_rows(*options.photos))
+        tables["Taught looks"] = [row for row in rows if not row.strangers]
+        tables["Look left out"] = [row for row in rows if row.strangers]
+    if not options.no_renders:
+        tables["Renders"] = list(render_rows())
     for title, rows in tables.items():
         if rows:
             print_table(title, {row.title: _figures(row) for row in rows})
     return int(not all(row.met for rows in tables.values() for row in rows))
 
 
-def default_rows(rooms: Mapping[str, Sequence[Seen]]) -> Iterator[Row]:
+def default_rows(rooms: Mapping[str, Sequence[Labelled]]) -> Iterator[Row]:
     """The default names of all dice, of each colour, and in each room."""
     by_room = {room: _pairs(pictures) for room, pictures in rooms.items()}
     pairs = [pair for some in by_room.values() for pair in some]
@@ -112,7 +108,7 @@ def default_rows(rooms: Mapping[str, Sequence[Seen]]) -> Iterator[Row]:
             yield Row(f"in {room}", some, 0.95 if room in _BADLY_LIT else 0)
 
 
-def room_rows(rooms: Mapping[str, Sequence[Seen]]) -> Iterator[Row]:
+def room_rows(rooms: Mapping[str, Sequence[Labelled]]) -> Iterator[Row]:
     """Real changes of light and table: teach a room's colours, and name its other photos' dice."""
     for room, pictures in rooms.items():
         found = _pairs(pictures)
@@ -123,15 +119,17 @@ def room_rows(rooms: Mapping[str, Sequence[Seen]]) -> Iterator[Row]:
         for turn in range(_EXAMPLES):
             dice_set = _taught(found, colours, _EXAMPLES, only=turn)
             taught = {example.appearance for example in dice_set.examples}
-            others = [s for s in pictures if taught.isdisjoint(d.appearance for d in s.sight.dice)]
+            others = [
+                s for s in pictures if taught.isdisjoint(d.appearance for d in s.reading.dice)
+            ]
             pairs += _pairs(others, dice_set)
         yield Row(f"in {room}", pairs)
 
 
 def photo_rows(teach: Path, test: Path) -> Iterator[Row]:
     """Teach on one folder's looks and name the other's."""
-    found = _pairs([_look(truth) for truth in labelled_photos(teach)])
-    tests = {lamp: [_look(truth, lamp) for truth in labelled_photos(test)] for lamp in LAMPS}
+    found = _pairs([_by_kind(truth) for truth in labelled_photos(teach)])
+    tests = {lamp: [_by_kind(truth, lamp) for truth in labelled_photos(test)] for lamp in LAMPS}
     looks = sorted({true.colour for _, true in found if true.colour})
     whole = _taught(found, looks, _EXAMPLES)
     for lamp, pictures in tests.items():
@@ -159,14 +157,14 @@ def render_rows() -> Iterator[Row]:
 
     rng = np.random.default_rng(0)
 
-    def thrown(among: Sequence[str], table: str, lamp: str = "same") -> Seen:
+    def thrown(among: Sequence[str], table: str, lamp: str = "same") -> Labelled:
         image_rgb, truth = labelled_throw(
             rng, rng.choice(among, rng.integers(1, 9)).tolist(), table
         )
-        return Seen(truth, see(under(lamp, image_rgb)))
+        return Labelled(truth, see(under(lamp, image_rgb)))
 
     lessons = [labelled_throw(rng, DICE, "white") for _ in range(3)]
-    taught = _taught(_pairs([Seen(truth, see(image)) for image, truth in lessons]), DICE, 3)
+    taught = _taught(_pairs([Labelled(truth, see(image)) for image, truth in lessons]), DICE, 3)
     for tray in ("green", "red", "black"):
         pictures = [thrown(DICE, tray) for _ in range(_THROWS)]
         yield Row(f"taught on white, read on {tray}", _pairs(pictures, taught), 0.97)
@@ -181,17 +179,17 @@ def under(lamp: str, image_rgb: Pixels) -> Pixels:
     return np.asarray(cv2.LUT(image_rgb, levels.round().astype(np.uint8)), np.uint8)
 
 
-def _look(truth: Truth, lamp: str = "same") -> Seen:
-    by_look = replace(truth, dice=tuple(replace(die, colour=die.look) for die in truth.dice))
-    return Seen(by_look, _see(truth.path, lamp))
+def _by_kind(truth: Truth, lamp: str = "same") -> Labelled:
+    by_kind = replace(truth, dice=tuple(replace(die, colour=die.look) for die in truth.dice))
+    return Labelled(by_kind, _see(truth.path, lamp))
 
 
-def _rooms(folder: Path) -> dict[str, list[Seen]]:
+def _rooms(folder: Path) -> dict[str, list[Labelled]]:
     """The ordinary photos that have a die of known colour, by subfolder."""
-    rooms: dict[str, list[Seen]] = {}
+    rooms: dict[str, list[Labelled]] = {}
     for truth in labelled_photos(folder):
         if truth.tier == "ordinary" and any(die.colour for die in truth.dice):
-            seen = Seen(truth, _see(truth.path, "same"))
+            seen = Labelled(truth, _see(truth.path, "same"))
             rooms.setdefault(truth.path.parent.name, []).append(seen)
     return rooms
 
@@ -202,12 +200,14 @@ def _see(path: Path, lamp: str) -> Reading:
 
 
 def _pairs(
-    pictures: Sequence[Seen], dice_set: DiceSet | None = None, among: Sequence[str] | None = None
+    pictures: Sequence[Labelled],
+    dice_set: DiceSet | None = None,
+    among: Sequence[str] | None = None,
 ) -> list[tuple[Die, TrueDie]]:
     return [
         (die, true)
         for seen in pictures
-        for die, true in judge(seen.truth, name_dice(seen.sight, dice_set)).pairs
+        for die, true in judge(seen.truth, name_dice(seen.reading, dice_set)).pairs
         if true.colour and (among is None or true.colour in among)
     ]
 

@@ -1,1 +1,1 @@
-"""Sightings to colour names: the default palette and taught dice sets."""
+"""What dice are called: the default colour names, and the dice sets that players teach."""

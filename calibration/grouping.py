@@ -5,24 +5,27 @@ from itertools import chain, count
 
 import numpy as np
 
-from dicelens.calibration.colour.classifier import fit
+from dicelens.calibration.colour.default_names import default_chances
 from dicelens.calibration.colour.features import features_of
-from dicelens.calibration.colour.fit_cache import classifier_for
-from dicelens.calibration.colour.palette import default_chances
 from dicelens.calibration.colour.space import LUMINANCE, to_srgb
 from dicelens.calibration.colour.spreads import shipped_spreads
-from dicelens.calibration.sets.model import DEFAULT_COLOURS, DiceSet, Example
+from dicelens.calibration.colour.taught_names import classifier_for, fit
+from dicelens.calibration.sets.model import DEFAULT_COLOURS, DiceSet
 from dicelens.names import find
 
 Appearances = Sequence[tuple[float, ...]]
 
-# Groups join within this share of a stranger's distance. Two looks under one name are easily
-# overlooked and teach a wrong colour, while one look under two names is plain to see.
+# Groups join within this share of a stranger's distance. Two kinds of dice under one name are
+# easily overlooked and teach a wrong colour, while one kind under two names is plain to see.
 _JOINED_WITHIN = 0.7
+# What marks a die out in a proposed name. Pips are judged in sRGB, and bodies in linear light.
+_GOLD_OVER_BLUE, _GOLD_OVER_RED, _GOLD_LEAST = 1.6, 0.65, 60
+_RED_OVER_OTHERS, _RED_LEAST = 1.8, 72
+_DARK_BELOW, _PALE_FROM, _PALE_GREYNESS = 0.2, 0.3, 0.25
 
 
 def propose(appearances: Appearances, dice_set: DiceSet) -> list[str]:
-    """A name for each die: the set's for one that it knows, and a new one for each other look."""
+    """A name for each die: the set's for one that it knows, and a new one for each other kind."""
     names = dict(enumerate(_known(appearances, dice_set)))
     new = [die for die, name in names.items() if not name]
     groups = [[new[n] for n in members] for members in cluster([appearances[die] for die in new])]
@@ -39,7 +42,7 @@ def cluster(appearances: Appearances, groups: int | None = None) -> list[list[in
         return [[0]] * len(appearances)
     from sklearn.cluster import AgglomerativeClustering
 
-    each_its_own = fit([Example(str(n), appearance) for n, appearance in enumerate(appearances)])
+    each_its_own = fit([[appearance] for appearance in appearances])
     distances = each_its_own.distances(features_of(appearances))
     labels = AgglomerativeClustering(
         n_clusters=groups,
@@ -63,14 +66,14 @@ def _descriptions(appearances: Appearances) -> list[str]:
     body, pips = features_of(appearances).body_and_pips()
     red, green, blue = to_srgb(pips)
     names = [colour]
-    if green > 1.6 * blue and green > 0.65 * red > 60:
+    if green > _GOLD_OVER_BLUE * blue and green > _GOLD_OVER_RED * red > _GOLD_LEAST:
         names.append(f"{colour} with gold pips")
-    elif red > 1.8 * max(green, blue, 40):
+    elif red > max(_RED_OVER_OTHERS * max(green, blue), _RED_LEAST):
         names.append(f"{colour} with red pips")
     if colour not in ("black", "grey", "white"):
-        if body.max() < 0.2:
+        if body.max() < _DARK_BELOW:
             names.append(f"dark {colour}")
-        elif body.min() > 0.25 * body.max() and body @ LUMINANCE > 0.3:
+        elif body.min() > _PALE_GREYNESS * body.max() and body @ LUMINANCE > _PALE_FROM:
             names.append(f"pale {colour}")
     return names
 

@@ -1,59 +1,80 @@
-"""Gives each die that was seen a colour's name, and a doubt where that is not sure."""
+"""Decides how a die's colour is named, and when the name is doubted.
+
+The chances that it decides on come from `colour.taught_names` where there is a taught set, and
+from `colour.default_names` where there is none.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from dicelens.calibration.colour.default_names import default_chances
 from dicelens.calibration.colour.features import features_of
-from dicelens.calibration.colour.fit_cache import classifier_for
 from dicelens.calibration.colour.one_each import with_one_each
-from dicelens.calibration.colour.palette import default_chances
 from dicelens.calibration.colour.space import Array
+from dicelens.calibration.colour.taught_names import classifier_for
 from dicelens.calibration.sets.model import DEFAULT_COLOURS, DiceSet
 from dicelens.names import find
 from dicelens.vision.detect.measures import is_greyscale
-from dicelens.vision.types import Die, DieDoubt, Reading
+from dicelens.vision.types import Die, DieDoubt, Marks, Reading
 
 # A name is believed only if it is this probable, and so many times likelier than any other name.
 # The second is the stricter: a stranger is rare, but the die's near twin is often on the table.
-_SURE, _CLEAR_OF_OTHERS = 0.8, 10
+SURE, CLEAR_OF_OTHERS = 0.8, 10
 # A name that is this much less probable than the best explanation is ruled out.
-_RULED_OUT = 0.002
+RULED_OUT = 0.002
 
 
 def name_dice(
-    sight: Reading, dice_set: DiceSet | None = None, *, one_each: Sequence[str] = ()
+    reading: Reading, dice_set: DiceSet | None = None, *, one_each: Sequence[str] = ()
 ) -> Reading:
-    """The sight with its colours named by a taught set, or else by the default names.
+    """The reading with its colours named by a taught set, or else by the default names.
 
-    `one_each` are colours that should each be there once, perhaps among other dice. It settles
+    `one_each` are colours that should each be on one d6, perhaps among other dice. It settles
     close calls only: two plainly red dice stay red. Names that are not known are ignored.
     """
+    dice = list(reading.all_dice)
+    places = [place for place, die in enumerate(dice) if die.appearance]
+    if not places:
+        return reading
+    measured = [dice[place] for place in places]
     names = DEFAULT_COLOURS if dice_set is None else dice_set.colours
-    dice: tuple[Die, ...] = ()
-    if appearances := [seen.appearance for seen in sight.dice]:
-        if dice_set is None:
-            chances = default_chances(appearances)
-        else:
-            chances = classifier_for(dice_set).chances(features_of(appearances))
-        wanted = {names.index(known) for typed in one_each if (known := find(typed, names))}
-        rows = with_one_each(chances, sorted(wanted))
-        dice = tuple(_named(seen, names, row) for seen, row in zip(sight.dice, rows, strict=True))
-    return replace(sight, dice=dice)
+    chances = _chances(measured, dice_set)
+    if wanted := {names.index(known) for typed in one_each if (known := find(typed, names))}:
+        cubes = [die.sides == 6 for die in measured]
+        chances[cubes] = with_one_each(chances[cubes], sorted(wanted))
+    for place, die in zip(places, with_names(measured, names, chances), strict=True):
+        dice[place] = die
+    count = len(reading.dice)
+    return replace(reading, dice=tuple(dice[:count]), others=tuple(dice[count:]))
 
 
-def _named(seen: Die, names: Sequence[str], chances: Array) -> Die:
-    """`chances` may run one past the names, for a stranger."""
-    best, *others = np.argsort(-chances[: len(names)])
-    die = replace(seen, colour=names[best])
-    greyscale = is_greyscale(seen.appearance)
-    rival = chances[others[0]] if others else 0
-    if chances[best] >= max(_SURE, _CLEAR_OF_OTHERS * rival) and not greyscale:
-        return die
-    possible = [best, *(n for n in others if chances[n] >= _RULED_OUT * chances.max())]
-    return replace(
-        die,
-        doubts=tuple(dict.fromkeys((*die.doubts, DieDoubt.COLOUR))),
-        could_be=() if greyscale else tuple(names[n] for n in possible),
-    )
+def with_names(dice: Sequence[Die], names: Sequence[str], chances: Array) -> list[Die]:
+    """Each die under its likeliest name. `chances` may run one past the names, for a stranger."""
+    of_names = chances[:, : len(names)]
+    order = np.argsort(-of_names, axis=1)
+    ranked = np.take_along_axis(of_names, order, axis=1)
+    rival = ranked[:, 1:].max(axis=1, initial=0)
+    sure = ranked[:, 0] >= np.maximum(SURE, CLEAR_OF_OTHERS * rival)
+    possible = (ranked >= RULED_OUT * chances.max(axis=1, keepdims=True)).sum(axis=1).clip(min=1)
+    rows = zip(dice, order.tolist(), possible.tolist(), sure.tolist(), strict=True)
+    return [_named(die, [names[n] for n in best[:count]], so) for die, best, count, so in rows]
+
+
+def _chances(dice: Sequence[Die], dice_set: DiceSet | None) -> Array:
+    appearances = [die.appearance for die in dice]
+    if dice_set is None:
+        return default_chances(appearances)
+    numerals = [die.marks is not Marks.PIPS for die in dice]
+    return classifier_for(dice_set).chances(features_of(appearances, numerals))
+
+
+def _named(die: Die, possible: Sequence[str], sure: bool) -> Die:
+    """A doubt that an earlier naming left on the die is not carried over."""
+    doubts = tuple(doubt for doubt in die.doubts if doubt is not DieDoubt.COLOUR)
+    greyscale = is_greyscale(die.appearance)
+    if sure and not greyscale:
+        return replace(die, colour=possible[0], doubts=doubts, could_be=())
+    could_be = () if greyscale else tuple(possible)
+    return replace(die, colour=possible[0], doubts=(*doubts, DieDoubt.COLOUR), could_be=could_be)

@@ -1,11 +1,12 @@
-"""A die's look: its colours under a white light, and the ways in which they vary between throws."""
+"""A die's features: its colours under a white light, and how they vary between throws."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
-from dicelens.calibration.colour.light import AXES, Light, estimate_light
+from dicelens.calibration.colour.light import AXES, estimate_light, evidence
 from dicelens.calibration.colour.space import LUMINANCE, Array, as_measures, pick, to_opponent
 
 _TOP = ("body", "body_dark", "body_light")
@@ -14,6 +15,8 @@ _PLASTIC = (*_TOP, "all_over", *_ENDS)
 PARTS = (*_PLASTIC, "pips")
 # A window mirrored in a top face, in a room lit by lamps.
 _SKY = np.array([0.005, 0.01, 0.02])
+# A numeral's thin strokes blur into the body, by about this share more on one face than another.
+_INK_BLUR = 0.25
 
 # Ways to vary, by name. Each is (dice, steps, features): independent steps of one unit.
 Ways = dict[str, Array]
@@ -23,16 +26,18 @@ Ways = dict[str, Array]
 class Features:
     """Dice under a white light: linear `colours` (dice, parts, 3) and `table` (dice, 1, 3).
 
-    `light_spread` is how unsure each die's light is, as in `Light`.
+    `light_spread` is how unsure each die's light is, as in `Light`. `numerals` says which dice
+    bear numerals or symbols, whose ink then stands for "pips".
     """
 
     colours: Array
     table: Array
     light_spread: Array
+    numerals: Sequence[bool] = ()
 
     @property
     def points(self) -> Array:
-        """Each look as one vector, (dice, features)."""
+        """Each die as one vector, (dice, features)."""
         return to_opponent(self.colours).reshape(len(self.colours), -1)
 
     def body_and_pips(self) -> tuple[Array, Array]:
@@ -42,8 +47,8 @@ class Features:
         middling = self.colours[np.abs(points - np.median(points, axis=0)).sum(axis=1).argmin()]
         return middling[PARTS.index("body")], middling[PARTS.index("pips")]
 
-    def ways_of_sighting(self) -> Ways:
-        """How this sighting may mislead: by its light, its glare and the table's reflection."""
+    def ways_of_photo(self) -> Ways:
+        """How this one picture may mislead: by its light, its glare and the table's reflection."""
         colours = self.colours
         gains = np.exp(self.light_spread.T[..., None] * AXES[:, None])[:, :, None]
         glare = (self._part("body_light") - self._part("body_dark")).min(axis=2, keepdims=True)
@@ -53,8 +58,17 @@ class Features:
             "tint": colours * gains[2],
             "seen glare": colours + np.maximum(glare, 0) * _only(*_TOP, "pips") / 2,
         } | self._from_the_table()
-        seen = to_opponent(colours)
-        return {name: _steps([to_opponent(changed) - seen]) for name, changed in changes.items()}
+        both = to_opponent(np.array([colours, *changes.values()]))
+        steps = (both[1:] - both[0]).reshape(len(changes), len(colours), 1, -1)
+        return dict(zip(changes, steps, strict=True))
+
+    def ink_steps(self) -> Array:
+        """One deviation of each numeral's ink towards its body: (dice, 0 or 1, features)."""
+        if not any(self.numerals):
+            return np.empty((len(self.colours), 0, self.colours[0].size))
+        towards_body = to_opponent(self._part("body")) - to_opponent(self.colours)
+        blur = _INK_BLUR * np.array(self.numerals)[:, None, None]
+        return _steps([blur * towards_body * _only("pips")])
 
     def ways_of_die(self) -> Ways:
         """How the same die may look in another throw, with another face up."""
@@ -97,7 +111,7 @@ class Features:
             spans = [to_opponent(self._part(a)) - to_opponent(self._part(b)) for a, b in pairs]
             for group in ("plastic", "top", "each end", *_TOP, "all_over"):
                 ways[f"{name}, {group}"] = [0.2 * s * mask for s in spans for mask in groups[group]]
-        own = {f"{name}, taught": steps for name, steps in self.ways_of_sighting().items()}
+        own = {f"{name}, taught": steps for name, steps in self.ways_of_photo().items()}
         return {name: _steps(moves) for name, moves in ways.items()} | own
 
     def _from_the_table(self) -> dict[str, Array]:
@@ -105,7 +119,8 @@ class Features:
         colours, table = self.colours, self.table
         dye = table - table.min(axis=2, keepdims=True)
         hue = to_opponent(table)[..., 1:]
-        red, yellow = np.split(hue / (np.linalg.norm(hue, axis=2, keepdims=True) + 0.02), 2, axis=2)
+        hue /= np.hypot(hue[..., :1], hue[..., 1:]) + 0.02
+        red, yellow = hue[..., :1], hue[..., 1:]
         red_green = np.maximum(red * (_only("reddest") - _only("greenest")), 0)
         yellow_blue = np.maximum(yellow * (_only("yellowest") - _only("bluest")), 0)
         stained = colours * (table + 0.01) / (table.max(axis=2, keepdims=True) + 0.01) - colours
@@ -117,24 +132,25 @@ class Features:
         }
 
     def _part(self, name: str) -> Array:
-        return self.colours[:, [PARTS.index(name)]]
+        return self.colours[:, PARTS.index(name), None]
 
 
-def features_of(appearances: Sequence[Sequence[float]]) -> Features:
-    """The looks of one or more dice, from any pictures."""
-    measures = as_measures(appearances)
-    return looks_under(measures, estimate_light(measures))
+def features_of(appearances: Sequence[Sequence[float]], numerals: Sequence[bool] = ()) -> Features:
+    """The features of one or more dice, from any pictures."""
+    return features_in(as_measures(appearances), numerals)
 
 
-def looks_under(measures: Array, light: Light) -> Features:
-    """The looks of (dice, measures, 3) whose light is already estimated."""
+def features_in(measures: Array, numerals: Sequence[bool] = ()) -> Features:
+    """The features of (dice, measures, 3) in linear light."""
+    light = estimate_light(evidence(measures))
     neutral = light.remove(measures)
-    return Features(pick(neutral, PARTS), pick(neutral, ["table"]), light.spread)
+    return Features(pick(neutral, PARTS), pick(neutral, ("table",)), light.spread, numerals)
 
 
 def _steps(moves: list[Array]) -> Array:
     return np.stack(moves, axis=1).reshape(len(moves[0]), len(moves), -1)
 
 
+@cache
 def _only(*parts: str) -> Array:
     return np.array([[float(part in parts)] for part in PARTS])

@@ -28,9 +28,8 @@ class Light:
         return np.asarray(measures / np.exp(self.coordinates @ AXES)[:, None])
 
 
-def estimate_light(measures: Array) -> Light:
-    """The light on each of (dice, measures, 3)."""
-    inputs = evidence(measures)
+def estimate_light(inputs: Array) -> Light:
+    """The light on each die, from its `evidence`."""
     coordinates = perceptron.run("light", inputs)
     spread = np.exp(perceptron.run("light_spread", np.hstack([inputs, coordinates])))
     return Light(coordinates, spread)

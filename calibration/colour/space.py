@@ -1,6 +1,7 @@
 """Colour arithmetic on arrays whose last axis is red, green and blue."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,9 +22,14 @@ def as_measures(appearances: Sequence[Sequence[float]]) -> Array:
     return to_linear(np.array(appearances, float).reshape(-1, len(MEASURES), 3))
 
 
-def pick(measures: Array, names: Sequence[str]) -> Array:
+def pick(measures: Array, names: tuple[str, ...]) -> Array:
     """The named measures out of (..., measures, 3)."""
-    return measures[..., [MEASURES.index(name) for name in names], :]
+    return measures.take(_places(names), axis=-2)
+
+
+@cache
+def _places(names: tuple[str, ...]) -> NDArray[np.intp]:
+    return np.array([MEASURES.index(name) for name in names])
 
 
 def to_linear(srgb: Array) -> Array:
@@ -40,7 +46,8 @@ def to_srgb(linear: Array) -> Array:
 
 def to_opponent(linear: Array) -> Array:
     """Lightness, red-green and yellow-blue, in which equal steps look roughly equal."""
-    return np.asarray(np.cbrt(np.maximum(linear, 0) + _BLACK_LEVEL) @ _OPPONENTS.T)
+    roots = np.cbrt(np.maximum(linear, 0) + _BLACK_LEVEL)
+    return np.asarray(roots.reshape(-1, 3) @ _OPPONENTS.T).reshape(linear.shape)
 
 
 def to_hex(linear: Array) -> str:

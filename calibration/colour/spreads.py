@@ -1,4 +1,4 @@
-"""How far looks vary: the figures that `python -m training.colour` fits for every taught set."""
+"""How far features vary: the figures that `python -m training.colour` fits for every taught set."""
 
 import json
 from collections.abc import Mapping
@@ -13,6 +13,8 @@ from dicelens.calibration.colour.space import Array
 
 # More examples of a colour than this no longer narrow what passes for it.
 ENOUGH_EXAMPLES = 6
+# Added in every direction, so that a covariance can always be inverted.
+LEAST_VARIANCE = 1e-7
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,10 +35,10 @@ class Spreads:
 
     def deviations(self, ways: Ways) -> Array:
         """Every step at the length of one standard deviation, (dice, steps, features)."""
-        return np.hstack([steps * self.ways[name] for name, steps in ways.items()])
+        return np.concatenate([steps * self.ways[name] for name, steps in ways.items()], axis=1)
 
     def likelihood(self, distances: Array) -> Array:
-        """How well squared distances fit, up to a factor. Looks stray further than a bell curve."""
+        """How well squared distances fit, up to a factor. Dice stray further than a bell curve."""
         return np.asarray((1 + distances / self.core) ** -self.tails)
 
 

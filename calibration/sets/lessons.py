@@ -80,7 +80,6 @@ def take_back(set_name: str, lesson_id: str | None = None) -> Lesson:
         kept = tuple(lesson for lesson in before.lessons if lesson is not matching[-1])
         after = replace(before, lessons=kept)
         store.save_set(after)
-    _fit(after)
     return matching[-1]
 
 
@@ -110,13 +109,4 @@ def _add(
         lesson = Lesson(lesson_id, kind, time, tuple(examples), tuple(bound.items()))
         after = replace(before, lessons=(*before.lessons, lesson))
         store.save_set(after)
-    _fit(after)
     return after
-
-
-def _fit(dice_set: DiceSet) -> None:
-    """Fitting now spares the next reading the import of scikit-learn."""
-    from dicelens.calibration.colour.fit_cache import classifier_for
-
-    if dice_set.examples:
-        classifier_for(dice_set)

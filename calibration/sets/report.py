@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from dicelens.calibration.colour.features import features_of
-from dicelens.calibration.colour.fit_cache import classifier_for
 from dicelens.calibration.colour.space import to_hex
 from dicelens.calibration.colour.spreads import shipped_spreads
+from dicelens.calibration.colour.taught_names import classifier_for
 from dicelens.calibration.sets.model import DiceSet
 
-# Two sightings of one and the same die nearly always fall below this.
+# Two pictures of one and the same die nearly always fall below this.
 _CLOSE_BELOW = 0.999
 
 
@@ -91,12 +91,12 @@ def report(dice_set: DiceSet) -> Report:
     spreads = shipped_spreads()
     swatches, confidences = [], []
     for name in names:
-        looks = features_of([each.appearance for each in dice_set.examples if each.name == name])
-        body, pips = map(to_hex, looks.body_and_pips())
-        swatches.append(Swatch(name, len(looks.colours), body, pips, bindings.get(name)))
+        dice = features_of([each.appearance for each in dice_set.examples if each.name == name])
+        body, pips = map(to_hex, dice.body_and_pips())
+        swatches.append(Swatch(name, len(dice.colours), body, pips, bindings.get(name)))
         # A new throw strays by the usual distance from its own example, and from all others.
         own = spreads.likelihood(np.array(spreads.usual))
-        others = spreads.likelihood(spreads.usual + classifier.nearest(looks))
+        others = spreads.likelihood(spreads.usual + classifier.nearest(dice))
         confidences.append((own / (own + others)).mean(axis=0))
     pairs = [
         Pair((names[a], names[b]), float(min(confidences[a][b], confidences[b][a])))

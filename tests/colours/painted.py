@@ -1,5 +1,7 @@
 """Flat dice painted with exact masks, so that colours are tested apart from the nets."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
@@ -8,7 +10,7 @@ from dicelens.calibration.naming import name_dice
 from dicelens.calibration.sets import lessons
 from dicelens.vision.detect.appearance import describe
 from dicelens.vision.detect.face import Face
-from dicelens.vision.types import Die, Reading, Spot
+from dicelens.vision.types import Die, Marks, Reading, Spot
 
 WHITE, BLACK, GOLD = (238, 238, 234), (24, 24, 26), (222, 178, 40)
 DICE = {
@@ -61,7 +63,7 @@ def paint(dice, table="white", lamp="white", seed=0):
     return picture, faces
 
 
-def sight_of(picture, faces):
+def measured(picture, faces):
     dice = tuple(
         Die(face.spot.x, face.spot.y, 32, 3, None, 0.99, (), appearance)
         for face, appearance in zip(faces, describe(picture, faces), strict=True)
@@ -69,18 +71,18 @@ def sight_of(picture, faces):
     return Reading(picture.shape[1], picture.shape[0], dice)
 
 
-def sight(*dice, **setting):
-    return sight_of(*paint(dice, **setting))
+def unnamed(*dice, **setting):
+    return measured(*paint(dice, **setting))
 
 
-def grey_sight(*dice):
+def in_grey(*dice):
     picture, faces = paint(dice)
     picture[:] = picture.mean(axis=2, keepdims=True)
-    return sight_of(picture, faces)
+    return measured(picture, faces)
 
 
 def reading(*dice, dice_set=None, one_each=(), **setting):
-    return name_dice(sight(*dice, **setting), dice_set, one_each=one_each)
+    return name_dice(unnamed(*dice, **setting), dice_set, one_each=one_each)
 
 
 def taught(*dice, name="mine", names=None, bindings=None):
@@ -88,6 +90,10 @@ def taught(*dice, name="mine", names=None, bindings=None):
     return lessons.teach(name, reading(*dice, seed=99).dice, names or dice, bindings)
 
 
+def numeral(die, sides, value=1):
+    return replace(die, sides=sides, marks=Marks.NUMERALS, value=value)
+
+
 def answers(named):
     """Each die's colour, with a question mark if it is doubted."""
-    return [die.colour + "?" * ("colour" in die.doubts) for die in named.dice]
+    return [die.colour and die.colour + "?" * ("colour" in die.doubts) for die in named.all_dice]

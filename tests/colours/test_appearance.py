@@ -9,7 +9,7 @@ from dicelens.vision.detect.appearance import describe
 from dicelens.vision.detect.face import Face
 from dicelens.vision.detect.measures import MEASURES, is_greyscale, measure
 from dicelens.vision.types import Spot
-from tests.colours.painted import DICE, TABLES, grey_sight, paint, sight
+from tests.colours.painted import DICE, TABLES, in_grey, paint, unnamed
 
 
 def near(colour):
@@ -70,8 +70,8 @@ def test_the_black_beyond_a_pictures_edge_is_not_the_table():
 
 
 def test_greyscale_is_told_from_black_and_white_dice_in_colour():
-    assert is_greyscale(grey_sight("red").dice[0].appearance)
-    assert not is_greyscale(sight("white", "black").dice[0].appearance)
+    assert is_greyscale(in_grey("red").dice[0].appearance)
+    assert not is_greyscale(unnamed("white", "black").dice[0].appearance)
 
 
 @given(st.integers(1, 90), st.integers(1, 3000), st.sampled_from([0, 1e-9, 1]), st.integers(0, 256))

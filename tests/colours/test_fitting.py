@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 from sklearn.neural_network import MLPClassifier
 
-from benchmarks.colours import Row, Seen, default_rows, room_rows, under
+from benchmarks.colours import Labelled, Row, default_rows, room_rows, under
 from benchmarks.labels import TrueDie, Truth
+from dicelens.calibration.colour.default_names import default_chances
 from dicelens.calibration.colour.light import estimate_light, evidence
-from dicelens.calibration.colour.palette import default_chances
 from dicelens.calibration.colour.perceptron import forward
 from dicelens.calibration.colour.space import to_srgb
 from dicelens.vision.types import Spot
-from tests.colours.painted import reading, sight, taught
+from tests.colours.painted import reading, taught, unnamed
 from training.colour import fitting
 from training.colour.simulated import simulate
 
@@ -28,7 +28,7 @@ def test_the_shipped_models_know_fresh_simulated_dice_and_their_own_errors(unsee
     right = chances.argmax(axis=1) == unseen.names
     assert right.mean() > 0.93
     assert right.mean() == pytest.approx(chances.max(axis=1).mean(), abs=0.02)
-    light = estimate_light(unseen.measures)
+    light = estimate_light(evidence(unseen.measures))
     errors = light.coordinates - unseen.lights
     assert (errors.std(axis=0) < [0.3, 0.3, 0.1]).all()
     assert (errors / light.spread).std(axis=0) == pytest.approx([1, 1, 1], abs=0.25)
@@ -62,10 +62,10 @@ def test_a_benchmark_row_may_limit_doubts_and_silent_errors():
 
 def test_a_room_is_scored_by_colour_and_never_on_the_photos_that_taught_it():
     def photo(seed):
-        seen = sight("red", "blue", seed=seed)
+        seen = unnamed("red", "blue", seed=seed)
         spots = [Spot(die.x, die.y, die.size) for die in seen.dice]
         dice = TrueDie(spots[0], 3, "red"), TrueDie(spots[1], 3, "green")
-        return Seen(Truth(Path("room"), seen.width, seen.height, "ordinary", dice), seen)
+        return Labelled(Truth(Path("room"), seen.width, seen.height, "ordinary", dice), seen)
 
     rooms = {"hall": [photo(seed) for seed in range(3)]}
     met = {row.title: row.met for row in default_rows(rooms)}

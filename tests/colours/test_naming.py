@@ -9,25 +9,26 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dicelens.calibration.colour import one_each
-from dicelens.calibration.colour.classifier import Classifier
-from dicelens.calibration.colour.fit_cache import classifier_for
 from dicelens.calibration.colour.space import to_linear, to_srgb
-from dicelens.calibration.naming import name_dice
+from dicelens.calibration.naming import name_dice, with_names
 from dicelens.calibration.sets.model import DEFAULT_COLOURS, DiceSet, DiceSetError
 from dicelens.calibration.sets.report import report
 from dicelens.calibration.sets.swatches import draw_swatches
 from dicelens.vision.detect.measures import MEASURES
 from dicelens.vision.types import Die, Reading
 from tests.colours.painted import (
+    DICE,
     LAMPS,
     TABLES,
     WHITE,
     answers,
-    grey_sight,
+    in_grey,
+    measured,
+    numeral,
     paint,
     reading,
-    sight_of,
     taught,
+    unnamed,
 )
 
 TWINS = ("red", "red, gold pips", "black", "dark purple", "white", "yellow", "green", "blue")
@@ -77,15 +78,36 @@ def test_a_tray_mirrored_in_a_dies_side_makes_no_stranger_of_it(table):
         face.crop_rgb[48:60, 16:48] = to_srgb(side + 0.12 * to_linear(np.array(TABLES[table])))
     die = faces[0].die.copy()
     die[24:30, 8:24] = 1
-    seen = sight_of(picture, [replace(face, die=die) for face in faces])
+    seen = measured(picture, [replace(face, die=die) for face in faces])
     assert answers(name_dice(seen, taught("black", "blue", "white"))) == ["black", "blue"]
 
 
-def test_a_name_is_doubted_while_its_twin_has_a_real_chance(monkeypatch):
-    dice_set = taught("black", "dark purple")
+def test_a_name_is_doubted_while_its_twin_has_a_real_chance():
     chances = np.array([[0.85, 0.15, 0], [0.85, 0.01, 0.14]])
-    monkeypatch.setattr(Classifier, "chances", lambda *_: chances)
-    assert answers(reading("black", "black", dice_set=dice_set)) == ["black?", "black"]
+    close, clear = with_names(unnamed("black", "black").dice, ["black", "plum"], chances)
+    assert (close.colour, close.doubts, close.could_be) == ("black", ("colour",), ("black", "plum"))
+    assert (clear.colour, clear.doubts) == ("black", ())
+
+
+def test_numeral_dice_are_named_and_a_die_that_was_not_measured_is_left_alone():
+    red, blue, green = unnamed("red", "blue", "green").dice
+    unread = Die.unread(green)
+    seen = Reading(9, 9, (red,), (numeral(blue, 20), unread, numeral(green, 8)))
+    assert answers(name_dice(seen)) == ["red", "blue", None, "green"]
+    dice_set = taught("red", "blue", names=["ruby", "sea"])
+    *known, stranger = answers(name_dice(seen, dice_set))
+    assert (known, stranger[-1]) == (["ruby", "sea", None], "?")
+
+
+def test_a_numeral_is_known_by_its_body_though_its_thin_ink_blurs_into_it():
+    (thin,) = unnamed((DICE["blue"][0], (120, 140, 204))).dice
+    named = name_dice(Reading(9, 9, (), (numeral(thin, 20),)), taught("blue", "purple", "black"))
+    assert answers(named) == ["blue"]
+
+
+def test_naming_again_by_another_set_leaves_no_old_doubt():
+    doubted = reading("blue", dice_set=taught("red"))
+    assert (answers(doubted), answers(name_dice(doubted))) == (["red?"], ["blue"])
 
 
 def test_black_is_not_the_nearest_colour_to_everything():
@@ -107,7 +129,7 @@ def test_one_name_may_cover_unlike_dice_without_claiming_what_lies_between():
 
 def test_a_greyscale_picture_doubts_every_colour():
     for dice_set in (None, taught("white", "black")):
-        named = name_dice(grey_sight("white", "black"), dice_set, one_each=["white", "black"])
+        named = name_dice(in_grey("white", "black"), dice_set, one_each=["white", "black"])
         assert answers(named) == ["white?", "black?"]
         assert [(die.value, die.could_be) for die in named.dice] == [(3, ())] * 2
 
@@ -179,7 +201,6 @@ def test_the_swatch_sheet_shows_each_body_colour():
 
 
 def test_reading_with_a_set_does_not_import_scikit_learn(samples):
-    classifier_for.cache_clear()
     taught("red", "blue")
     script = (
         "import sys; from dicelens import load_set; from tests.colours.painted import *\n"
@@ -189,15 +210,3 @@ def test_reading_with_a_set_does_not_import_scikit_learn(samples):
         [sys.executable, "-c", script], capture_output=True, text=True, cwd=samples.parent
     )
     assert done.stdout.strip() == "['blue'] False", done.stderr
-
-
-@pytest.mark.parametrize("content", [b"", b"PK\x03\x04 broken", None])
-def test_a_damaged_or_stale_fit_is_made_again(home, content):
-    classifier_for.cache_clear()
-    taught("red")
-    (cached,) = (home / "cache").glob("*.npz")
-    stale = cached.read_bytes()
-    dice_set = taught("blue")
-    cached.write_bytes(stale if content is None else content)
-    classifier_for.cache_clear()
-    assert answers(reading("blue", "red", dice_set=dice_set)) == ["blue", "red"]

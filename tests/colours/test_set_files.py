@@ -118,12 +118,6 @@ def test_a_full_or_read_only_disk_loses_nothing(monkeypatch, call, code, cause):
     assert store.load_set("mine") == before
 
 
-def test_a_set_reads_where_its_fit_cannot_be_cached(home):
-    (home / "cache").write_text("a file in the folder's place")
-    dice_set = store.import_set(FIXTURE, "uncached")
-    assert answers(reading("red", dice_set=dice_set)) == ["rubí"]
-
-
 def test_lessons_given_at_once_are_all_kept():
     dice = reading("red").dice
     with ThreadPoolExecutor(4) as pool:

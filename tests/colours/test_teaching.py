@@ -7,7 +7,7 @@ from dicelens.calibration.sets import lessons, store
 from dicelens.calibration.sets.model import DiceSetError
 from dicelens.calibration.teaching import Teaching
 from dicelens.vision.types import DieDoubt, Reading
-from tests.colours.painted import answers, grey_sight, reading, taught
+from tests.colours.painted import answers, in_grey, reading, taught
 
 
 def shown(*dice):
@@ -126,7 +126,7 @@ def test_a_correction_is_learnt_and_can_be_taken_back_out_of_turn():
 
 def test_greyscale_and_typed_dice_teach_nothing():
     before = taught("red")
-    (grey,) = name_dice(grey_sight("red")).dice
+    (grey,) = name_dice(in_grey("red")).dice
     for die, cause in ((grey, "greyscale"), (replace(grey, appearance=()), "were seen")):
         assert lessons.correct("mine", die, "red") is None
         with pytest.raises(DiceSetError, match=cause):

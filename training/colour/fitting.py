@@ -7,8 +7,8 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 
+from dicelens.calibration.colour.default_names import naming_evidence
 from dicelens.calibration.colour.light import Light, evidence
-from dicelens.calibration.colour.palette import naming_evidence
 from dicelens.calibration.colour.perceptron import FOLDER, Layers, forward
 from dicelens.calibration.colour.space import Array
 from training.colour.simulated import Samples
@@ -38,7 +38,7 @@ def fit_perceptrons(samples: Samples, seed: int) -> None:
 
     named = samples.names >= 0
     estimate = Light(coordinates, np.exp(forward(spread, with_light)))
-    inputs = naming_evidence(samples.measures, estimate)
+    inputs = naming_evidence(samples.measures, inputs, estimate)
     names = fit_layers(
         MLPClassifier(hidden_layer_sizes=(128, 64)), inputs[named], samples.names[named], seed
     )

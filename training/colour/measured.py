@@ -1,17 +1,19 @@
 """Dice as the shipped reader measures them: in the real training photos, and in rendered sets."""
 
+import json
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.labels import labelled_photos
 from dicelens.calibration.colour.light import AXES
 from dicelens.calibration.colour.space import Array, as_measures, pick
 from dicelens.calibration.sets.model import DEFAULT_COLOURS
-from dicelens.vision.detect.appearance import describe
-from dicelens.vision.detect.detector import faces
+from dicelens.vision.detect.detector import see
 from dicelens.vision.io.photo import open_photo
 from dicelens.vision.pixels import Pixels
 from dicelens.vision.types import Spot
@@ -20,33 +22,31 @@ from training.colour.simulated import Samples, joined
 
 # Only in this source is the light known: its floor is white, and reflects about this much.
 _LIGHTBOX, _LIGHTBOX_FLOOR = "lightbox", 0.75
+_MOST_PHOTOS = 160  # Of one source: some are the frames of a video.
 _THROWS = 24
+# Each colour of each source is relit until it has about this many samples, within a limit.
+_SAMPLES_A_COLOUR, _MOST_COPIES = 2000, 80
 
 
 @dataclass(frozen=True, slots=True)
 class Collection:
-    """Many sightings of one set of dice. `looks` says which kind of die each is, or is ""."""
+    """Many pictures of one set of dice. `kinds` says which kind of pip die each is, or is ""."""
 
     samples: Samples
-    looks: NDArray[np.str_]
+    kinds: NDArray[np.str_]
 
 
 def photographed(folder: Path) -> list[Collection]:
-    """A collection for each source whose dice are labelled by look or, failing that, by colour."""
-    sources: dict[str, list[tuple[Samples, list[str]]]] = {}
-    for truth in labelled_photos(folder):
-        looks = [die.look or die.colour or "" for die in truth.dice]
-        if not any(looks):
-            continue
-        measures = _measure(open_photo(truth.path), [die.spot for die in truth.dice])
-        lights = np.full((len(measures), 3), np.nan)
-        if truth.path.parent.name == _LIGHTBOX:
-            floor = np.median(pick(measures, ["table"])[:, 0], axis=0)
-            lights[:] = np.log(floor / _LIGHTBOX_FLOOR) @ np.linalg.inv(AXES)
-        names = [DEFAULT_COLOURS.index(die.colour) if die.colour else -1 for die in truth.dice]
-        samples = Samples(measures, lights, np.array(names, np.int64))
-        sources.setdefault(truth.path.parent.name, []).append((samples, looks))
-    return [_collected(pictures) for pictures in sources.values()]
+    """A collection for each source in or below the folder whose labels give colours or `look`s."""
+    collections = []
+    for labels in sorted(folder.rglob("labels.json")):
+        photos = json.loads(labels.read_text(encoding="utf-8"))["photos"]
+        known = [photo for photo in photos if _of_known_colour(photo)]
+        chosen = known[:: 1 + len(known) // _MOST_PHOTOS]
+        pictures = [each for photo in chosen if (each := _in_photo(labels.parent, photo))]
+        if pictures:
+            collections.append(_collected(pictures))
+    return collections
 
 
 def rendered(rng: np.random.Generator) -> Collection:
@@ -65,9 +65,9 @@ def rendered(rng: np.random.Generator) -> Collection:
     pictures = []
     for table in [*paints.tables(rng, _THROWS // 2), *paints.trays(rng, _THROWS // 2)]:
         thrown = rng.permutation(len(makes))[: rng.integers(3, len(makes) + 1)]
-        measures = _measure(*throw(rng, [makes[n] for n in thrown], table))
-        unknown = np.full((len(thrown), 3), np.nan), np.full(len(thrown), -1)
-        pictures.append((Samples(measures, *unknown), [str(n) for n in thrown]))
+        found, measures = _measure(*throw(rng, [makes[n] for n in thrown], table))
+        unknown = np.full((len(found), 3), np.nan), np.full(len(found), -1)
+        pictures.append((Samples(measures, *unknown), [str(n) for n in thrown[found]]))
     return _collected(pictures)
 
 
@@ -82,10 +82,49 @@ def relight(rng: np.random.Generator, samples: Samples) -> Samples:
     return Samples(measures, samples.lights + added, samples.names)
 
 
-def _measure(image_rgb: Pixels, spots: list[Spot]) -> Array:
-    return as_measures(describe(image_rgb, faces(image_rgb, spots)))
+def balanced(rng: np.random.Generator, samples: Samples) -> Samples:
+    """A source's dice under many more lamps, with its rarer colours repeated most."""
+    _, colour, counts = np.unique(samples.names, return_inverse=True, return_counts=True)
+    copies = np.clip(_SAMPLES_A_COLOUR // counts[colour], 1, _MOST_COPIES)
+    rows = np.arange(len(copies)).repeat(copies)
+    return relight(rng, Samples(samples.measures[rows], samples.lights[rows], samples.names[rows]))
+
+
+def _of_known_colour(photo: dict[str, Any]) -> list[dict[str, Any]]:
+    dice = (*photo["dice"], *photo.get("others", ()))
+    return [die for die in dice if die.get("colour") or die.get("look")]
+
+
+def _in_photo(folder: Path, photo: dict[str, Any]) -> tuple[Samples, list[str]] | None:
+    image_rgb, labelled = open_photo(folder / photo["file"]), _of_known_colour(photo)
+    scale = image_rgb.shape[1] / photo["width"]
+    spots = [Spot(die["x"] * scale, die["y"] * scale, die["size"] * scale) for die in labelled]
+    found, measures = _measure(image_rgb, spots)
+    if not found:
+        return None
+    dice = [labelled[n] for n in found]
+    lights = np.full((len(dice), 3), np.nan)
+    if folder.name == _LIGHTBOX:
+        floor = np.median(pick(measures, ("table",))[:, 0], axis=0)
+        lights[:] = np.log(floor / _LIGHTBOX_FLOOR) @ np.linalg.inv(AXES)
+    numbers = {name: number for number, name in enumerate(DEFAULT_COLOURS)}
+    names = np.array([numbers.get(die.get("colour", ""), -1) for die in dice], np.int64)
+    # Among numeral dice, one colour's name stands for several sets.
+    kinds = [(die.get("look") or die["colour"]) if die in photo["dice"] else "" for die in dice]
+    return Samples(measures, lights, names), kinds
+
+
+def _measure(image_rgb: Pixels, spots: Sequence[Spot]) -> tuple[list[int], Array]:
+    """Which of the spots have a die that the live nets measure, and those dice's measures."""
+    seen = [die for die in see(image_rgb, fast=True).all_dice if die.appearance]
+    appearances = {}
+    for number, spot in enumerate(spots):
+        gaps = [math.hypot(die.x - spot.x, die.y - spot.y) for die in seen]
+        if gaps and min(gaps) < 0.6 * spot.size:
+            appearances[number] = seen[gaps.index(min(gaps))].appearance
+    return list(appearances), as_measures(list(appearances.values()))
 
 
 def _collected(pictures: list[tuple[Samples, list[str]]]) -> Collection:
-    samples, looks = zip(*pictures, strict=True)
-    return Collection(joined(samples), np.concatenate(looks))
+    samples, kinds = zip(*pictures, strict=True)
+    return Collection(joined(samples), np.concatenate(kinds))

@@ -1,6 +1,6 @@
-"""Fits how far looks vary, by playing many rounds of teaching a few dice and naming the rest.
+"""Fits how far features vary, by playing many rounds of teaching a few dice and naming the rest.
 
-This is `colour.classifier` again in PyTorch, for the sake of its gradients. It leaves out
+This is `colour.taught_names` again in PyTorch, for the sake of its gradients. It leaves out
 the cost of overreach, which orders only colours that are ruled out anyway.
 """
 
@@ -14,10 +14,9 @@ import numpy as np
 import torch
 from rich.progress import track
 
-from dicelens.calibration.colour.features import Ways, looks_under
-from dicelens.calibration.colour.light import estimate_light
+from dicelens.calibration.colour.features import Ways, features_in
 from dicelens.calibration.colour.perceptron import FOLDER
-from dicelens.calibration.colour.spreads import ENOUGH_EXAMPLES, Spreads
+from dicelens.calibration.colour.spreads import ENOUGH_EXAMPLES, LEAST_VARIANCE, Spreads
 from training.colour.measured import Collection, relight
 
 _ROUNDS, _ASKED = 900, 96
@@ -32,7 +31,7 @@ class _Dice:
 
     points: Any
     die_steps: tuple[Any, Any]
-    sighting_steps: tuple[Any, Any]
+    photo_steps: tuple[Any, Any]
     labels: Any
     teachable: list[Any]
 
@@ -71,17 +70,17 @@ def fit_spreads(rng: np.random.Generator, groups: Sequence[Sequence[Collection]]
 
 
 def _round(rng: np.random.Generator, dice: _Dice, ways: Any, narrowing: Any) -> tuple[Any, Any]:
-    """Teach a few examples a look: some dice's distances to each look, and their true looks."""
+    """Teach a few examples a kind: some dice's distances to each kind, and their true kinds."""
     each = int(rng.choice([1, 3, ENOUGH_EXAMPLES]))
     taught = np.concatenate([rng.choice(choices, each) for choices in dice.teachable])
     asked = rng.choice(len(dice.labels), _ASKED)
     steps, way = dice.die_steps
     steps = steps[taught] * ways[way, None] / each**narrowing
     identity = torch.eye(steps.shape[2])
-    root = torch.linalg.cholesky(steps.mT @ steps + 1e-7 * identity)
+    root = torch.linalg.cholesky(steps.mT @ steps + LEAST_VARIANCE * identity)
     whiteners = torch.linalg.solve_triangular(root, identity, upper=False).mT
     offsets = (dice.points[asked] - dice.points[taught][:, None]) @ whiteners
-    steps, way = dice.sighting_steps
+    steps, way = dice.photo_steps
     steps = steps[asked] * ways[way, None]
     whitened = (steps.flatten(0, 1) @ whiteners).reshape(-1, *steps.shape)
     pull = (whitened * offsets[:, :, None]).sum(-1, keepdim=True)
@@ -92,20 +91,20 @@ def _round(rng: np.random.Generator, dice: _Dice, ways: Any, narrowing: Any) -> 
 
 def _prepare(rng: np.random.Generator, collection: Collection, numbers: dict[str, int]) -> _Dice:
     """Dice are taught as they were seen, and asked about both so and under another lamp."""
-    labelled = collection.looks != ""
+    labelled = collection.kinds != ""
     versions = collection.samples, relight(rng, collection.samples)
     measures = np.concatenate([version.measures[labelled] for version in versions])
-    looks = looks_under(measures, estimate_light(measures))
-    kinds, labels = np.unique(collection.looks[labelled], return_inverse=True)
+    features = features_in(measures)
+    kinds, labels = np.unique(collection.kinds[labelled], return_inverse=True)
 
     def stacked(ways: Ways) -> tuple[Any, Any]:
         way = [numbers.setdefault(name, len(numbers)) for name, s in ways.items() for _ in s[0]]
         return torch.tensor(np.hstack(list(ways.values()))).float(), torch.tensor(way)
 
     return _Dice(
-        torch.tensor(looks.points).float(),
-        stacked(looks.ways_of_die()),
-        stacked(looks.ways_of_sighting()),
+        torch.tensor(features.points).float(),
+        stacked(features.ways_of_die()),
+        stacked(features.ways_of_photo()),
         torch.tensor(np.tile(labels, len(versions))),
         [np.flatnonzero(labels == kind) for kind in range(len(kinds))],
     )

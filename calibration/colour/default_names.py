@@ -12,12 +12,13 @@ from dicelens.calibration.colour.space import Array, as_measures, pick, to_oppon
 def default_chances(appearances: Sequence[Sequence[float]]) -> Array:
     """The probability of each of `DEFAULT_COLOURS` for each die, (dice, 11)."""
     measures = as_measures(appearances)
-    scores = perceptron.run("names", naming_evidence(measures, estimate_light(measures)))
+    recorded = evidence(measures)
+    scores = perceptron.run("names", naming_evidence(measures, recorded, estimate_light(recorded)))
     odds = np.exp(scores - scores.max(axis=1, keepdims=True))
     return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
-def naming_evidence(measures: Array, light: Light) -> Array:
-    """The classifier's inputs: the die as recorded, and as it would be under a white light."""
+def naming_evidence(measures: Array, recorded: Array, light: Light) -> Array:
+    """The classifier's inputs: the die's `evidence`, and its colours under a white light."""
     neutral = to_opponent(light.remove(pick(measures, ("body", "body_dark", "all_over", "pips"))))
-    return np.hstack([evidence(measures), neutral.reshape(len(measures), -1)])
+    return np.hstack([recorded, neutral.reshape(len(measures), -1)])
