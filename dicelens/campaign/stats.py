@@ -1,24 +1,45 @@
-"""Whether a campaign's dice look fair: Pearson's chi-squared test, for each colour."""
+"""Whether a campaign's dice look fair: Pearson's chi-squared test, for each colour and shape."""
 
 import math
-from collections import defaultdict
+import threading
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
 from typing import Any
 
+from dicelens.campaign.entry import Entry
 from dicelens.campaign.log import CampaignLog
+from dicelens.rules.core.dice import RolledDie
 
 # With fewer than this expected of each face, chi-squared is no longer the statistic's distribution.
 LEAST_EXPECTED = 5
 # Strict, because a table tests several colours, and looks again every evening.
 SIGNIFICANCE = 0.01
+_TENS_SIDES, _TENS_FACES = 100, range(0, 100, 10)
 
 
 @dataclass(frozen=True, slots=True)
 class Fairness:
-    """How often each face, from 1 up, was rolled on dice of one colour (None: typed without)."""
+    """How often each face was rolled on dice of one colour (None: typed without) and shape.
+
+    `counts` run from the lowest face up: from 1, or from 0 to 90 for a `tens` die.
+    """
 
     colour: str | None
     counts: tuple[int, ...]
+    tens: bool = False
+
+    @property
+    def faces(self) -> range:
+        """The values that `counts` are of."""
+        return _TENS_FACES if self.tens else range(1, len(self.counts) + 1)
+
+    @property
+    def shape(self) -> str:
+        """`d6`, `d20`, `d%`."""
+        return "d%" if self.tens else f"d{len(self.counts)}"
 
     @property
     def rolls(self) -> int:
@@ -57,7 +78,9 @@ class Fairness:
         """The line that `dicelens stats --json` prints."""
         return {
             "colour": self.colour,
-            "sides": len(self.counts),
+            "sides": _TENS_SIDES if self.tens else len(self.counts),
+            "shape": self.shape,
+            "faces": list(self.faces),
             "counts": list(self.counts),
             "rolls": self.rolls,
             "chi_squared": self.chi_squared,
@@ -66,31 +89,90 @@ class Fairness:
         }
 
 
+class FaceCounts:
+    """The faces rolled in a campaign. Each look reads only the entries added since the last.
+
+    It leaves out rolls that were undone, dice whose reading stayed in doubt, and a die of a photo
+    that was scored before: none of those is a fresh, known face. Threads may share it.
+    """
+
+    def __init__(
+        self, campaign: CampaignLog, *, actor: str | None = None, secrets: bool = True
+    ) -> None:
+        self._campaign, self._actor, self._secrets = campaign, actor, secrets
+        self._lock = threading.Lock()
+        self._start()
+
+    def fairness(self) -> list[Fairness]:
+        """A tally for each colour and shape, as the log now stands."""
+        with self._lock:
+            if self._campaign.last_id() < self._last_id:  # the file was replaced by a backup
+                self._start()
+            for entry in self._campaign.since(self._last_id):
+                if (self._secrets or not entry.secret) and self._actor in (None, entry.actor):
+                    self._take(entry)
+                self._last_id = entry.id
+            order = sorted(
+                (key for key, counts in self._counts.items() if counts.total()),
+                key=lambda key: (key[0] is None, (key[0] or "").casefold(), key[1]),
+            )
+            return [
+                _fairness(colour, sides, self._counts[colour, sides]) for colour, sides in order
+            ]
+
+    def _start(self) -> None:
+        self._last_id = 0
+        self._counts: dict[tuple[str | None, int], Counter[int]] = defaultdict(Counter)
+        self._rolls_of_photo: dict[str, list[int]] = defaultdict(list)
+        self._entry = lru_cache(maxsize=256)(self._campaign.entry)
+
+    def _take(self, entry: Entry) -> None:
+        """Count a roll's dice, or for an undo take them off again."""
+        roll, step = (self._entry(entry.undoes), -1) if entry.undoes else (entry, 1)
+        dice = roll.dice
+        if roll.digest:
+            rolls = self._rolls_of_photo[roll.digest]
+            place = rolls.index(roll.id) if entry.undoes else len(rolls)
+            # A photo's die counts as the earliest of its rolls that still stands took it.
+            seen = {die.number for die in dice if die.number}
+            fresh = seen - self._first_dice(islice(rolls, place), seen).keys()
+            dice = tuple(die for die in dice if not die.number or die.number in fresh)
+            if entry.undoes:
+                del rolls[place]
+                self._add(self._first_dice(rolls[place:], fresh).values(), 1)
+            else:
+                rolls.append(roll.id)
+        self._add(dice, step)
+
+    def _first_dice(self, rolls: Iterable[int], numbers: set[int]) -> dict[int, RolledDie]:
+        """Each of a photo's dice with these numbers, from the first of the rolls that has it."""
+        found: dict[int, RolledDie] = {}
+        for roll in rolls:
+            if len(found) == len(numbers):
+                break
+            for die in self._entry(roll).dice:
+                if die.number in numbers:
+                    found.setdefault(die.number, die)
+        return found
+
+    def _add(self, dice: Iterable[RolledDie], step: int) -> None:
+        for die in dice:
+            if not die.doubted:
+                self._counts[die.colour, die.sides][die.value] += step
+
+
 def fairness(
     campaign: CampaignLog, *, actor: str | None = None, secrets: bool = True
 ) -> list[Fairness]:
-    """A tally for each colour and kind of die.
+    """One look at the `FaceCounts` of a campaign."""
+    return FaceCounts(campaign, actor=actor, secrets=secrets).fairness()
 
-    It leaves out rolls that were undone, dice whose reading stayed in doubt, and a die of a photo
-    that was scored before: none of those is a fresh, known face.
-    """
-    tallies: dict[tuple[str | None, int], defaultdict[int, int]] = {}
-    counted: set[tuple[str, int]] = set()
-    for entry in campaign.entries():
-        if entry.undone or (entry.secret and not secrets) or actor not in (None, entry.actor):
-            continue
-        for die in entry.dice:
-            if entry.digest and die.number:
-                if (entry.digest, die.number) in counted:
-                    continue
-                counted.add((entry.digest, die.number))
-            if not die.doubted:
-                tallies.setdefault((die.colour, die.sides), defaultdict(int))[die.value] += 1
-    order = sorted(tallies, key=lambda key: (key[0] is None, (key[0] or "").casefold(), key[1]))
-    return [
-        Fairness(colour, tuple(tallies[colour, sides][face + 1] for face in range(sides)))
-        for colour, sides in order
-    ]
+
+def _fairness(colour: str | None, sides: int, counts: Counter[int]) -> Fairness:
+    """A die of 100 sides is a tens die, unless it has shown a face that none has."""
+    tens = sides == _TENS_SIDES and all(face in _TENS_FACES for face in +counts)
+    faces = _TENS_FACES if tens else range(1, sides + 1)
+    return Fairness(colour, tuple(counts[face] for face in faces), tens)
 
 
 def chi_squared_tail(statistic: float, freedom: int) -> float:

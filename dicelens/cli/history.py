@@ -1,6 +1,5 @@
 """`dicelens history`, `undo` and `stats`: the campaign's log."""
 
-import io
 import sys
 from collections.abc import Iterable
 from datetime import datetime
@@ -12,7 +11,7 @@ import typer
 
 from dicelens.campaign.entry import Entry
 from dicelens.campaign.errors import CampaignError
-from dicelens.campaign.export import write_csv, write_json
+from dicelens.campaign.export import csv_chunks, json_chunks
 from dicelens.campaign.log import CampaignLog
 from dicelens.campaign.stats import fairness
 from dicelens.cli.forms import CampaignOption
@@ -75,7 +74,7 @@ def history(
             console().print(text(f"Wrote {export}"), soft_wrap=True)
     elif as_csv:
         sys.stdout.flush()
-        sys.stdout.buffer.write(_exported(store, entries, ".csv", number))
+        sys.stdout.buffer.writelines(csv_chunks(entries))
     elif as_json:
         for entry in entries:
             print_json(entry.to_json())
@@ -99,7 +98,7 @@ def undo(campaign: CampaignOption = None, as_json: JsonFlag = False) -> None:
 def stats(
     actor: _WhoseOption = None, campaign: CampaignOption = None, as_json: JsonFlag = False
 ) -> None:
-    """Count the faces rolled by each colour, and test whether the dice are fair.
+    """Count the faces rolled by each colour and shape, and test whether the dice are fair.
 
     Example: dicelens stats
     """
@@ -117,9 +116,9 @@ def stats(
                 f"{count:>{len(str(tally.rolls))}}",
                 bar(Fraction(count, max(tally.counts))),
             )
-            for face, count in enumerate(tally.counts, start=1)
+            for face, count in zip(tally.faces, tally.counts, strict=True)
         )
-        title = f"{tally.colour or 'no colour'} d{len(tally.counts)}: {tally.verdict}"
+        title = f"{tally.colour or 'no colour'} {tally.shape}: {tally.verdict}"
         console().print(text(title, "bold"), columns(rows, "dim", "", "cyan"))
 
 
@@ -139,10 +138,7 @@ def _exported(
         return picture
     if suffix not in (".csv", ".json"):
         raise typer.BadParameter("--export takes a .csv or .json file, or a .jpg for one ENTRY.")
-    file = io.StringIO(newline="")
-    (write_csv if suffix == ".csv" else write_json)(entries, file)
-    # Excel reads UTF-8 only after a byte-order mark.
-    return file.getvalue().encode("utf-8-sig" if suffix == ".csv" else "utf-8")
+    return b"".join((csv_chunks if suffix == ".csv" else json_chunks)(entries))
 
 
 def _show(store: CampaignLog, entries: list[Entry], *, working: bool) -> None:

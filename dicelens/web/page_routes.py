@@ -1,15 +1,15 @@
 """The routes that only the page's own scripts call. They ship together, and may change together."""
 
-import io
 from http import HTTPStatus
 from itertools import islice
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Request, Response
+from fastapi.responses import StreamingResponse
 from starlette.concurrency import run_in_threadpool
 
-from dicelens.campaign.export import write_csv
-from dicelens.campaign.stats import fairness
+from dicelens.campaign.export import csv_chunks
+from dicelens.campaign.stats import FaceCounts
 from dicelens.web.actions import Action
 from dicelens.web.errors import PageError
 from dicelens.web.players import NO_SEAT
@@ -27,6 +27,7 @@ def page_routes(room: Room, views: Views, uploads: Uploads) -> APIRouter:
     """Everything under `PREFIX` but the sockets."""
     router = APIRouter(prefix=PREFIX)
     campaign = room.table.campaign
+    face_counts = FaceCounts(campaign, secrets=False)
 
     @router.get("/table")
     def table(seat: Seat = NO_SEAT) -> dict[str, Any]:
@@ -53,19 +54,19 @@ def page_routes(room: Room, views: Views, uploads: Uploads) -> APIRouter:
         limit: Annotated[int | None, Query(ge=1, le=10**9)] = None,
         form: Annotated[Literal["json", "csv"], Query(alias="format")] = "json",
     ) -> list[dict[str, Any]] | Response:
-        """The log, newest first; as CSV, oldest first. Others' secret rolls are left out."""
-        entries = list(islice(room.log(seat), limit))
+        """The log, newest first; as CSV, all, oldest first. Others' secret rolls are left out."""
         if form == "json":
+            entries = islice(room.log(seat), limit)
             return [entry.to_json() | {"title": title(entry.game)} for entry in entries]
-        write_csv(reversed(entries), text := io.StringIO(newline=""))
+        campaign.last_id()  # a file that cannot be read is an error now, not half a download
+        visible = (entry for entry in campaign.entries() if room.seats.may_see(seat, entry))
         download = {"Content-Disposition": 'attachment; filename="dicelens-history.csv"'}
-        content = text.getvalue().removeprefix("\ufeff").encode("utf-8-sig", errors="replace")
-        return Response(content, media_type="text/csv", headers=download)
+        return StreamingResponse(csv_chunks(visible), media_type="text/csv", headers=download)
 
     @router.get("/stats")
     def stats() -> list[dict[str, Any]]:
-        """Faces by colour, with a test of fairness. Secret rolls are left out."""
-        return [tally.to_json() for tally in fairness(campaign, secrets=False)]
+        """Faces by colour and shape, with a test of fairness. Secret rolls are left out."""
+        return [tally.to_json() for tally in face_counts.fairness()]
 
     @router.get("/pictures/{name}", response_class=Response)
     def picture(name: str, seat: Seat = NO_SEAT) -> Response:

@@ -4,13 +4,23 @@ import csv
 import io
 import json
 import shutil
+import uuid
+from collections import Counter
+from itertools import islice, repeat
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from scipy import stats
 
 from dicelens import Answers
-from dicelens.campaign.stats import Fairness, chi_squared_tail, fairness
+from dicelens.campaign.entry import Entry
+from dicelens.campaign.export import csv_chunks
+from dicelens.campaign.log import CampaignLog
+from dicelens.campaign.logged_dice import die_to_log
+from dicelens.campaign.stats import FaceCounts, Fairness, chi_squared_tail, fairness
+from dicelens.rules.core.dice import RolledDie
 from tests.games.playing import keep, seen, table_with
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
@@ -77,6 +87,63 @@ def test_stats_count_each_known_face_once(cli):
     ]
     assert [tally["p_value"] for tally in cli("stats", "--json").records] == [None] * 3
     assert "red d6: too few to test: 3 of the 30" in cli("stats").out
+
+
+def record(log, *dice, digest=None):
+    result = {"dice": [die_to_log(die) for die in dice]}
+    return log.record(lambda _: Entry("roll", "", result=result, digest=digest))
+
+
+def test_each_shape_is_tested_on_its_own_faces(cli):
+    even = [RolledDie(face, "red", sides=100) for face in range(0, 100, 10)] * 5
+    record(CampaignLog(), *even, *[RolledDie(8, "red", sides=8)] * 40, RolledDie(1, "red"))
+    d6, d8, tens = cli("stats", "--json").records
+    assert [(each["shape"], each["rolls"]) for each in (d6, d8)] == [("d6", 1), ("d8", 40)]
+    assert d8["verdict"].startswith("looks biased")
+    assert (tens["sides"], tens["faces"][-1], tens["counts"]) == (100, 90, [5] * 10)
+    assert "red d%: no sign of bias in 50 rolls" in cli("stats").out
+
+
+ROLLS = st.tuples(st.sampled_from([None, "a", "b"]), st.sets(st.integers(1, 3)))
+
+
+@settings(max_examples=15)
+@given(st.lists(ROLLS | st.integers(0, 9), min_size=6, max_size=10))
+def test_a_running_count_agrees_with_counting_what_stands(steps):
+    log, standing = CampaignLog(uuid.uuid4().hex), []
+    running = FaceCounts(log)
+    for turn, step in enumerate(steps):
+        if isinstance(step, tuple):
+            dice = [RolledDie(turn % 6 + 1, number=number) for number in step[1]]
+            standing.append(record(log, *dice, digest=step[0]))
+        elif standing:
+            log.undo(standing.pop(step % len(standing)).id)
+        first = {(e.digest or e.id, d.number): d.value for e in standing[::-1] for d in e.dice}
+        counts = tuple(Counter(first.values())[face] for face in range(1, 7))
+        assert running.fairness() == fairness(log) == [Fairness(None, counts)] * bool(first)
+
+
+def test_a_running_count_reads_only_what_is_new_and_notices_a_restored_backup():
+    read = []
+
+    class Watched(CampaignLog):
+        def since(self, number):
+            return (read.append(entry.id) or entry for entry in super().since(number))
+
+    log = Watched()
+    running = FaceCounts(log)
+    for _ in range(3):
+        backup = log.path.read_bytes() if read else None
+        record(log, RolledDie(6))
+        running.fairness()
+    assert read == [1, 2, 3]
+    log.path.write_bytes(backup)
+    assert running.fairness()[0].rolls == 2
+
+
+def test_csv_comes_in_whole_rows_before_the_log_is_read_to_its_end():
+    text = b"".join(islice(csv_chunks(repeat(Entry("roll", "é" * 999))), 3)).decode("utf-8-sig")
+    assert {row["summary"] for row in csv.DictReader(io.StringIO(text))} == {"é" * 999}
 
 
 @pytest.mark.parametrize("name", ["history-v1.csv", "history-v1.json"])

@@ -33,7 +33,9 @@ def test_typed_text_past_a_limit(name):
         parse(text, "The game")
 
 
-@pytest.mark.parametrize("command", [("spells", "list", "--spellbook"), ("oracles", "show")])
+@pytest.mark.parametrize(
+    "command", [("spells", "list", "--spellbook"), ("roll", "oracle", "--dice", "red=1")]
+)
 def test_each_kind_of_file_past_a_limit(cli, tmp_path, command):
     path = tmp_path / "deep.toml"
     path.write_text(f"{DEEP} = 1")

@@ -16,24 +16,24 @@ export function fairnessSection() {
   );
 }
 
-function chart({ colour, sides, counts, rolls, verdict }) {
-  const name = `${capital(colour ?? "no colour")} d${sides}`;
+function chart({ colour, shape, faces, counts, rolls, verdict }) {
+  const name = `${capital(colour ?? "no colour")} ${shape}`;
   const highest = Math.max(...counts);
   const share = (count) => ({ "--share": `${(100 * count) / highest}%` });
   const column = (count, at) =>
     h(
       "span.column",
       h("i", { style: share(count) }, count > 0 && h("b", count)),
-      h("small", at + 1),
+      h("small", faces[at]),
     );
-  const inWords = counts.map((count, at) => `face ${at + 1}: ${count}`).join(", ");
+  const inWords = counts.map((count, at) => `face ${faces[at]}: ${count}`).join(", ");
   return h(
     "figure.card.chart",
     { key: name },
     h("figcaption", h("b", colour && swatch(colour), name), h("small", capital(verdict))),
     h(
       ".columns",
-      { role: "img", "aria-label": inWords, style: share(rolls / sides) },
+      { role: "img", "aria-label": inWords, style: share(rolls / counts.length) },
       counts.map(column),
     ),
   );
