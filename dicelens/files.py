@@ -10,6 +10,7 @@ import shutil
 import sys
 import time
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from dicelens.errors import DicelensError
@@ -77,11 +78,12 @@ def read_bounded(path: Path, most_mb: int, error: type[DicelensError]) -> bytes:
     return data
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
+def write_atomically(path: Path, content: str | bytes, *, private: bool = False) -> None:
     """Replace `path` with `content` wholly or not at all, creating its folders.
 
     Text is written as UTF-8, with its line ends as given. A link is written through.
-    What killed writes left in the folder is cleared away.
+    What killed writes left in the folder is cleared away. A `private` file is its owner's alone
+    from its first byte.
     """
     data = content.encode("utf-8") if isinstance(content, str) else content
     target = Path(os.path.realpath(path))
@@ -94,12 +96,13 @@ def write_atomically(path: Path, content: str | bytes) -> None:
             raise PermissionError(errno.EACCES, "read-only")
         target.parent.mkdir(parents=True, exist_ok=True)
         _sweep(target.parent)
-        with scratch.open("xb") as file:
+        with open(scratch, "xb", opener=partial(os.open, mode=0o600 if private else 0o666)) as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        with suppress(OSError):
-            shutil.copymode(target, scratch)
+        if not private:
+            with suppress(OSError):
+                shutil.copymode(target, scratch)
         _replace(scratch, target)
     except OSError as error:
         raise WriteError(f"Cannot write {path}: {explain(error)}") from error

@@ -39,7 +39,7 @@ def serve(
         int, typer.Option(min=0, max=65535, metavar="N", help="The port; 0 takes any free one.")
     ] = _USUAL_PORT,
     lan: Annotated[
-        bool, typer.Option("--lan", help="Let phones on this network join, by a QR code.")
+        bool, typer.Option("--lan", help="Let phones join by a QR code, and be the camera.")
     ] = False,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Open no browser.")] = False,
     set_name: SetOption = None,
@@ -80,8 +80,8 @@ def serve(
     )
     with Server(options, lambda problem: tell(problem, "yellow")) as server:
         if as_json:
-            overlay = server.url("/overlay")
-            print_json({"url": server.url(), "overlay": overlay, "lan": server.lan_urls})
+            pages = {"url": server.url(), "overlay": server.url("/overlay")}
+            print_json(pages | {"lan": server.lan_urls, "secure": server.secure_urls})
         else:
             _announce(server)
         if lan and not server.lan_urls:
@@ -101,6 +101,7 @@ def _announce(server: "Server") -> None:
         for row in qr_rows(first, ascii_only=out.options.ascii_only):
             out.print(row, style="#000000 on #ffffff", soft_wrap=True)
         lines += [f"From a phone:   {first}", *(f"          or:   {url}" for url in others)]
+        lines.append(f"As the camera:  {server.secure_urls[0]}")
     for line in lines:
         out.print(line, soft_wrap=True)
     out.print("Press Ctrl-C to stop.", style="dim")

@@ -22,10 +22,6 @@ def lan_token(*, renew: bool = False) -> str:
             check_version(path, stored["version"], VERSION, PageError, "Or give --new-token.")
             if _TOKEN.fullmatch(stored["token"]):
                 return str(stored["token"])
-    # The file is made private while it is still empty; replacing it keeps its permissions.
-    write_atomically(path, "")
-    with suppress(OSError):
-        path.chmod(0o600)
     token = secrets.token_urlsafe(16)
-    write_atomically(path, json.dumps({"version": VERSION, "token": token}) + "\n")
+    write_atomically(path, json.dumps({"version": VERSION, "token": token}) + "\n", private=True)
     return token

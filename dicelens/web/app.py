@@ -1,8 +1,8 @@
-"""The web application: the pages' files, the routes and the sockets."""
+"""The web application: the pages' files, the routes, and what runs beside them."""
 
 import asyncio
 import mimetypes
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from http import HTTPStatus
 from importlib.metadata import version
@@ -13,14 +13,17 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
 from dicelens.errors import DicelensError
+from dicelens.web.camera_routes import camera_routes
 from dicelens.web.errors import PageError
+from dicelens.web.following import following_routes
 from dicelens.web.herald import Herald
+from dicelens.web.long_polls import LongPolls
 from dicelens.web.page_routes import page_routes
 from dicelens.web.public_routes import STATIC, public_routes
 from dicelens.web.room import Room
-from dicelens.web.sockets import socket_routes
 from dicelens.web.uploads import Uploads
 from dicelens.web.views import Fittings, Views
 
@@ -28,13 +31,9 @@ _LARGEST_BODY = 2**17
 _LOOK_S = 0.4
 
 
-def build_app(
-    room: Room,
-    fittings: Fittings,
-    on_page: Callable[[], None] = lambda: None,
-) -> FastAPI:
-    """The application, to be put behind a `Guard`. `on_page` is called as each page connects."""
-    webhook, views = fittings.webhook, Views(room, fittings)
+def build_app(room: Room, fittings: Fittings) -> FastAPI:
+    """The application, to be put behind a `Guard`."""
+    cameras, webhook, views = fittings.cameras, fittings.webhook, Views(room, fittings)
     herald = Herald(room.table.campaign, webhook.post) if webhook else None
 
     def follow_the_log() -> None:
@@ -46,6 +45,8 @@ def build_app(
     async def keep_following() -> None:
         while True:
             await asyncio.sleep(_LOOK_S)
+            if cameras.tend():
+                await run_in_threadpool(room.touch)
             await run_in_threadpool(follow_the_log)
 
     @asynccontextmanager
@@ -66,21 +67,23 @@ def build_app(
         max_body_size=_LARGEST_BODY,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         exception_handlers=dict.fromkeys(
-            (DicelensError, HTTPException, RequestValidationError), _answer_with_error
+            (DicelensError, HTTPException, RequestValidationError, ClientDisconnect),
+            _answer_with_error,
         ),
     )
 
-    uploads = Uploads()
+    uploads, polls = Uploads(), LongPolls()
     app.include_router(public_routes(room, uploads))
     app.include_router(page_routes(room, views, uploads), include_in_schema=False)
-    app.include_router(socket_routes(room, views, fittings.watcher, on_page))
+    app.include_router(following_routes(room, views, cameras, polls), include_in_schema=False)
+    app.include_router(camera_routes(room, views, cameras, polls), include_in_schema=False)
     _correct_media_types()
     app.mount("/static", StaticFiles(directory=STATIC))
     return app
 
 
 async def _answer_with_error(_: Request, error: Exception) -> JSONResponse:
-    """Every failure is `{"error": "cause and remedy"}`."""
+    """Every failure is `{"error": "cause and remedy"}`. An upload that broke off hears none."""
     if isinstance(error, HTTPException):
         return JSONResponse({"error": error.detail}, error.status_code, error.headers)
     if isinstance(error, RequestValidationError):

@@ -18,9 +18,8 @@ _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _PAGES = ("/", "/overlay")
 _COOKIE_S = 365 * 24 * 3600
 _HEADERS = {
-    # Safari before 15.4 does not take 'self' to cover a page's own sockets, hence {sockets}.
-    "Content-Security-Policy": "default-src 'self'; connect-src 'self' {sockets}; "
-    "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "Content-Security-Policy": "default-src 'self'; object-src 'none'; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
@@ -93,19 +92,19 @@ class Guard:
         return hmac.compare_digest(offered.encode(errors="replace"), self._token.encode())
 
     def _add_headers(self, caller: HTTPConnection, headers: MutableHeaders) -> None:
-        for name, value in _HEADERS.items():
-            headers[name] = value.format(sockets=f"ws://{caller.headers['host']}")
+        headers.update(_HEADERS)
         headers.setdefault("Cache-Control", "private, no-cache")
         if self._is_token(caller.query_params.get("token")):
             # Lax, since a phone comes from its camera app; the origin's check does the rest.
             cookie = f"{_cookie_name(caller)}={self._token}; Max-Age={_COOKIE_S}"
-            headers.append("Set-Cookie", f"{cookie}; Path=/; HttpOnly; SameSite=Lax")
+            secure = "; Secure" if _is_secure(caller) else ""
+            headers.append("Set-Cookie", f"{cookie}; Path=/; HttpOnly; SameSite=Lax{secure}")
 
 
 def _check_origin(caller: HTTPConnection) -> None:
     """Browsers name the origin of whatever could act; only some say who embeds a picture."""
     headers = caller.headers
-    own = f"http://{headers['host']}".lower()
+    own = f"{'https' if _is_secure(caller) else 'http'}://{headers['host']}".lower()
     follows_link = (
         headers.get("sec-fetch-dest") == "document"
         and caller.scope.get("method") == "GET"
@@ -117,6 +116,10 @@ def _check_origin(caller: HTTPConnection) -> None:
             "Requests from other sites are refused. Use the table's own page.",
             HTTPStatus.FORBIDDEN,
         )
+
+
+def _is_secure(caller: HTTPConnection) -> bool:
+    return caller.scope["scheme"] in ("https", "wss")
 
 
 def _arrived_at(caller: HTTPConnection) -> tuple[str, int]:

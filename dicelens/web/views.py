@@ -11,8 +11,8 @@ from dicelens.calibration.sets.store import default_set_name, set_names
 from dicelens.errors import DicelensError
 from dicelens.rules.games.dad6.banes import MEANINGS
 from dicelens.rules.games.glasspunk.spells import ELEMENTS
-from dicelens.table.camera import Camera
 from dicelens.web.calibrating import Calibration
+from dicelens.web.cameras import Cameras
 from dicelens.web.discord import Webhook
 from dicelens.web.players import NO_SEAT
 from dicelens.web.roll_view import Json, last_roll, logged, picture_view, roll_view
@@ -23,9 +23,9 @@ from dicelens.web.uploads import LARGEST_UPLOAD
 
 @dataclass(frozen=True, slots=True)
 class Fittings:
-    """What a server has besides its room. `invitation` is the phones' `url` and `qr`."""
+    """What a server has besides its room. `invitation` is the phones' `url`, `qr` and more."""
 
-    watcher: Camera | None = None
+    cameras: Cameras
     webhook: Webhook | None = None
     invitation: Json | None = None
 
@@ -42,8 +42,9 @@ class Views:
     def page(self, seat: str) -> Json:
         """The whole table as one seat may see it."""
         with self._room.lock:
+            camera = self._camera(seat)
             seat = seat if seat in self._room.seats.screens else NO_SEAT
-            return self._once(seat, lambda: self._page(seat))
+            return self._once(seat, lambda: self._page(seat)) | {"camera": camera}
 
     def overlay(self) -> Json:
         """The last roll that has a result and is no secret."""
@@ -90,7 +91,6 @@ class Views:
             "undo": {"entry": last.id, "summary": last.summary}
             if last and room.seats.may_see(seat, last)
             else None,
-            "camera": self._camera(seat),
             "sets": _or_problem(self._sets),
             "colours": list(table.dice_set.colours if table.dice_set else DEFAULT_COLOURS),
             "calibration": _calibration(calibration) if calibration else None,
@@ -113,10 +113,10 @@ class Views:
         return {"spells": [spell.to_json() for spell in spells]}
 
     def _camera(self, seat: str) -> Json | None:
-        seats, watcher = self._room.seats, self._fittings.watcher
-        if watcher is None:
-            return None
-        return asdict(watcher.status) | {
+        seats, camera = self._room.seats, self._fittings.cameras.view(seat)
+        if camera is None or camera["own"]:
+            return camera
+        return camera | {
             "paused": seats.paused,
             "covered": not seats.may_watch(seat),
             "free": seats.may_take_camera(seat),

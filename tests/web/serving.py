@@ -12,10 +12,13 @@ import httpx
 from websockets.sync.client import connect
 
 from dicelens.web.app import build_app
+from dicelens.web.camera_routes import camera_routes
+from dicelens.web.cameras import Cameras
+from dicelens.web.following import following_routes
+from dicelens.web.long_polls import LongPolls
 from dicelens.web.page_routes import page_routes
 from dicelens.web.room import Room
 from dicelens.web.server import Options, Server
-from dicelens.web.sockets import socket_routes
 from dicelens.web.uploads import Uploads
 from dicelens.web.views import Fittings, Views
 
@@ -109,12 +112,19 @@ def eventually(check):
 def route_names(*, private=False):
     """The public routes, as `GET /` and so on. With `private`, the page's own as well."""
     with tempfile.TemporaryDirectory() as home, mock.patch.dict(os.environ, DICELENS_HOME=home):
-        room = Room()
-        app, views = build_app(room, Fittings()), Views(room, Fittings())
-        plain = page_routes(room, views, Uploads()).routes
-        sockets = socket_routes(room, views, None, print).routes
+        room, cameras, polls = Room(), Cameras(None, print), LongPolls()
+        app, views = build_app(room, Fittings(cameras)), Views(room, Fittings(cameras))
+        routers = (
+            page_routes(room, views, Uploads()),
+            following_routes(room, views, cameras, polls),
+            camera_routes(room, views, cameras, polls),
+        )
     paths = app.openapi()["paths"]
     public = [f"{method.upper()} {path}" for path, methods in paths.items() for method in methods]
-    own = [f"{method} {route.path}" for route in plain for method in route.methods]
-    own += [f"WEBSOCKET {route.path}" for route in sockets]
+    own = [
+        f"{method} {route.path}"
+        for router in routers
+        for route in router.routes
+        for method in getattr(route, "methods", ["WEBSOCKET"])
+    ]
     return [f"GET {app.openapi_url}", *public, *(own if private else ())]

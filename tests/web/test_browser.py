@@ -33,7 +33,7 @@ def choose_game(page, title):
 
 
 def type_dice(page, dice):
-    # A result can arrive on the socket before the reply that closes the dialog.
+    # A result can arrive as news before the reply that closes the dialog.
     page.get_by_role("dialog").wait_for(state="hidden")
     page.get_by_role("textbox", name="Type dice").fill(dice)
     page.keyboard.press("Enter")

@@ -33,13 +33,18 @@ def refusal(table, route, **headers):
 
 
 def test_only_lan_listens_beyond_loopback(table, lan):
-    assert table.server._socket.getsockname()[0] == "127.0.0.1"
-    assert lan.server._socket.getsockname()[0] == "0.0.0.0"
+    assert table.server.address == "127.0.0.1"
+    assert lan.server.address == "0.0.0.0"
 
 
 def test_on_the_lan_everything_needs_the_token(lan):
     routes = [*route_names(private=True), "GET /static/js/table.js", "GET /no-such-page"]
-    assert {"WEBSOCKET /page/video", "POST /page/actions", "POST /api/read"} < set(routes)
+    assert {
+        "WEBSOCKET /page/events",
+        "POST /page/camera/frames",
+        "POST /page/actions",
+        "POST /api/read",
+    } < set(routes)
     for route in routes:
         assert refusal(lan, route) == (403 if route.startswith("WEBSOCKET") else 401), route
     for wrong in ("", "é", lan.server.token[:-1]):

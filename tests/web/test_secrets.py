@@ -1,8 +1,9 @@
 """A secret roll is for the page that made it."""
 
+import httpx
 import pytest
 
-from tests.web.serving import PATIENCE_S, eventually, next_view, serving
+from tests.web.serving import eventually, next_view, serving
 
 
 @pytest.fixture
@@ -66,18 +67,12 @@ def test_the_camera_is_the_secret_rollers_alone_while_their_page_is_open(film):
         referee, player = table.seated("referee"), table.seated("player")
         referee.act("set-up", game="dcc")
         referee.act("set-secret", secret=True)
-        with (
-            referee.socket("/page/video") as own_video,
-            player.socket("/page/video") as video,
-            referee.socket("/page/events") as events,
-        ):
-            video.send("next")
-            own_video.send("next")
+        with referee.socket("/page/events") as events:
             roll = next_view(events, lambda view: view["roll"])["roll"]
             assert (roll["result"]["total"], roll["secret"]) == (8, True)
-            assert own_video.recv(PATIENCE_S)[:2] == b"\xff\xd8"
-            with pytest.raises(TimeoutError):
-                video.recv(0)
+            assert referee.get("/page/camera/picture").content[:2] == b"\xff\xd8"
+            with pytest.raises(httpx.ReadTimeout):
+                httpx.get(f"{table.origin}/page/camera/picture", timeout=0.5, trust_env=False)
             assert player.view["roll"] is None
             assert player.history == []
             assert player.ask("set-camera", paused=False).status_code == 409

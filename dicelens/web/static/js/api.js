@@ -1,19 +1,20 @@
 // Talking to the table. Requests go one at a time, in the order in which they were made.
 
-import { follow } from "./socket.js";
+import { follow } from "./poll.js";
 import { change, store, ui } from "./store.js";
 
 const UNREACHABLE = "The table cannot be reached. Check that dicelens serve is still running.";
-const seat = takeSeat();
+export const seat = takeSeat();
 const fetches = new Map();
 let queue = Promise.resolve();
 let revision = -1;
 
 /** This tab's name at the table, which is the key to its secret rolls. It survives a reload. */
 function takeSeat() {
-  const random = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  const brought = new URLSearchParams(location.hash.slice(1)).get("seat"); // from the plain page
+  const random = brought ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
   try {
-    sessionStorage.seat ??= random;
+    sessionStorage.seat = brought ?? sessionStorage.seat ?? random;
     return sessionStorage.seat;
   } catch {
     return random;
@@ -28,18 +29,15 @@ export const pictureAddress = (name) => address(`pictures/${encodeURIComponent(n
 
 export function connect() {
   follow(new URLSearchParams({ seat }), {
-    onOpen: () => (revision = -1), // a server that has started again counts from nothing
+    onRestart: () => (revision = -1), // a server that has started again counts from nothing
     onView: (view) => (view.error ? change({ fault: view.error }) : show(view)),
     onLost: lose,
   });
 }
 
-/** A refused socket gives no reason, so a plain request asks whether the token has changed. */
-async function lose() {
-  change({ connected: false });
-  const response = await fetch("/static/icon.svg").catch(() => null);
-  const fault = response?.status === 401 ? (await response.json()).error : "";
-  if (!ui.connected) change({ fault });
+async function lose(response) {
+  const refusal = response?.status === 401 && (await response.json().catch(() => null));
+  change({ connected: false, fault: refusal?.error ?? "" });
 }
 
 /** Does one thing at the table, and resolves to whether it was done. */
@@ -56,6 +54,13 @@ export async function sendPhoto(file) {
   const body = new FormData();
   body.append("photo", file);
   return whileReading(send("photos", { body }));
+}
+
+/** Marks the camera's tray, given as `--tray` takes it. Nothing unmarks it. */
+export function setTray(edges) {
+  const headers = { "Content-Type": "application/json" };
+  const body = JSON.stringify({ tray: edges.trim() || null });
+  return send("camera/tray", { headers, body });
 }
 
 export const sendSample = (name) => whileReading(act("use-sample", { name }));

@@ -1,7 +1,8 @@
 // The bar along the top: the campaign, the camera, secrecy, undo, and ways for others to join.
 
 import { act } from "./api.js";
-import { button, hint, prose, warning } from "./controls.js";
+import { cameraButtons } from "./camera.js";
+import { button, hint, warning } from "./controls.js";
 import { openDialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
@@ -20,7 +21,7 @@ export function header(view) {
     h("img.logo", { src: "/static/icon.svg", alt: "" }),
     h("span.name", "dicelens"),
     h("span.campaign", view.campaign === "default" ? "" : view.campaign),
-    cameraButton(view.camera),
+    cameraButtons(view),
     button("quiet secrecy", secrecy, icon("secret"), h("span", "Secret")),
     undoButton(view, "quiet"),
     button(
@@ -29,23 +30,6 @@ export function header(view) {
       icon("share"),
       h("span", "Share"),
     ),
-  );
-}
-
-function cameraButton(camera) {
-  const live = camera?.state === "live";
-  const words = live ? (camera.paused ? "Resume camera" : "Pause camera") : "No camera";
-  const why = (view) =>
-    h("p", prose(view.camera?.message ?? "Start `dicelens serve --source 0` to use a camera."));
-  const onclick = live
-    ? () => act("set-camera", { paused: !camera.paused })
-    : () => openDialog("The camera", why);
-  const kind = `quiet camera ${live && !camera.paused ? "watching" : ""}`;
-  return button(
-    kind,
-    { onclick, disabled: live && camera.elsewhere },
-    icon("camera"),
-    h("span", words),
   );
 }
 

@@ -2,7 +2,7 @@
 
 import { dieFace, useSwatches } from "./die.js";
 import { h, render } from "./dom.js";
-import { follow } from "./socket.js";
+import { follow } from "./poll.js";
 import { capital, countedDice, dieName, SOURCES, toneOfResult } from "./words.js";
 
 const MOST_DICE = 20;

@@ -1,5 +1,6 @@
 // The picture on the stage: the camera's or a still, with each die outlined and labelled.
 
+import { aimHelp, trayOutline } from "./aiming.js";
 import { pictureAddress } from "./api.js";
 import { button } from "./controls.js";
 import { dieFace } from "./die.js";
@@ -19,7 +20,7 @@ export function viewport(view, shown) {
   const { picture, dice, frozen, otherwise } = shown;
   const camera = view.camera;
   if (camera?.state === "live") startVideo();
-  const canWatch = camera?.state === "live" && !camera.covered && liveShape();
+  const canWatch = camera?.state === "live" && ui.connected && !camera.covered && liveShape();
   const fromCamera = picture?.from === "camera";
   const hasStill = Boolean(picture) || dice.length > 0;
   const preferLive = !hasStill || (fromCamera && !frozen && ui.selected === null);
@@ -31,7 +32,7 @@ export function viewport(view, shown) {
   let main = dice.length ? typedDice(dice) : otherwise;
   if (live) {
     const lying = placed.filter(({ number }) => !gone.includes(number));
-    main = h(".frame", liveCanvas(), fromCamera && marks(shown, lying));
+    main = h(".frame", liveCanvas(), trayOutline(camera.tray), fromCamera && marks(shown, lying));
   } else if (picture?.width) {
     main = h(".frame", still(picture, "still"), marks(shown, placed));
   } else if (picture) {
@@ -43,6 +44,7 @@ export function viewport(view, shown) {
     !live && picture && still(picture, "backdrop"),
     main,
     live && h("span.corner-note.on-air", camera.paused ? "Paused" : "Live"),
+    live && aimHelp(camera, !hasStill),
     !live && frozen && fromCamera && h("span.corner-note", "Frozen while you choose"),
     live && hasStill && button("small swap", { onclick: swap }, "Show the roll"),
     canWatch &&

@@ -2,6 +2,7 @@
 
 import { act } from "./api.js";
 import { calibrationStage } from "./calibration.js";
+import { useCameraButton } from "./camera.js";
 import { button, hint, prose } from "./controls.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
@@ -112,6 +113,7 @@ function welcome(view) {
     h("p", "Photograph your dice or type them, or try a sample."),
     sampleButtons(view, Object.keys(view.samples).slice(0, 3)),
     view.camera && hint(prose(view.camera.message)),
+    useCameraButton(),
   );
 }
 

@@ -2,6 +2,8 @@
 
 import { announce, keepingFocus, listenForKeys } from "./access.js";
 import { connect } from "./api.js";
+import { openCamera } from "./camera.js";
+import { keepFilming } from "./capture.js";
 import { iconButton, prose } from "./controls.js";
 import { dialog } from "./dialog.js";
 import { useSwatches } from "./die.js";
@@ -90,9 +92,11 @@ function draw() {
   }
 }
 
+if (new URLSearchParams(location.hash.slice(1)).has("camera")) openCamera();
 // The token has become a cookie, and the address bar may be on somebody's stream.
 history.replaceState(null, "", location.pathname);
 onChange(draw);
 listenForKeys();
 acceptDroppedPhotos();
 connect();
+keepFilming();

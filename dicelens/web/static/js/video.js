@@ -2,16 +2,18 @@
 
 import { address, pictureAddress } from "./api.js";
 import { h } from "./dom.js";
-import { keepOpen } from "./socket.js";
-import { change } from "./store.js";
+import { poll } from "./poll.js";
+import { change, store } from "./store.js";
 
 const THUMB = 96;
 const STILL_THERE = 26; // mean difference in levels, out of 255, under which a die has not moved
-const IDLE_MS = 300;
+const FRAME_MS = 60;
+const OWN_MS = 1000;
 const thumb = Object.assign(document.createElement("canvas"), { width: THUMB, height: THUMB });
 let frame = null;
 let started = false;
 let marked = null;
+let ownShownAt = -Infinity;
 
 /** The dice, by number, that no longer lie where they were read. Their outlines are hidden. */
 export let gone = [];
@@ -24,17 +26,20 @@ export function startVideo() {
   started = true;
   stayAwake();
   document.addEventListener("visibilitychange", stayAwake);
-  const ask = (socket) => {
-    if (socket.readyState !== WebSocket.OPEN) return;
-    const unseen = frame && (document.hidden || !screen()?.offsetWidth);
-    if (unseen) setTimeout(ask, IDLE_MS, socket);
-    else socket.send("next");
-  };
-  const onMessage = (jpeg, socket) =>
-    createImageBitmap(jpeg)
-      .then(show)
-      .finally(() => ask(socket));
-  keepOpen(address("video"), { onOpen: ask, onMessage });
+  const fromAfar = ({ camera }) =>
+    camera?.state === "live" && !camera.covered && performance.now() - ownShownAt > OWN_MS;
+  poll(address("camera/picture"), {
+    onNews: (jpeg) => createImageBitmap(jpeg).then(show),
+    wanted: () => inView() && fromAfar(store.view),
+    everyMs: FRAME_MS,
+  });
+}
+
+/** The device that is the camera shows its own frames, and fetches none. */
+export function showOwnVideo(video) {
+  if (performance.now() - ownShownAt < FRAME_MS) return;
+  ownShownAt = performance.now();
+  if (inView()) createImageBitmap(video).then(show, () => {}); // it may just have been stopped
 }
 
 export function liveCanvas() {
@@ -53,24 +58,25 @@ export function watchDice(picture, dice) {
 }
 
 /** Nobody touches the laptop under a camera, so its screen would go dark. A browser may refuse. */
-function stayAwake() {
+export function stayAwake() {
   if (!document.hidden) navigator.wakeLock?.request().catch(() => {});
 }
 
-const screen = () => document.querySelector("canvas.live");
+const screens = () => [...document.querySelectorAll("canvas.live")];
+const inView = () => !frame || (!document.hidden && screens().some((each) => each.offsetWidth));
 
 function show(bitmap) {
   const shape = liveShape();
   frame?.close();
   frame = bitmap;
-  paint(screen());
+  screens().forEach(paint);
   const before = gone;
   if (marked?.levels) gone = movedDice(levelsOf(frame));
   if (shape !== liveShape() || String(before) !== String(gone)) change();
 }
 
 function paint(canvas) {
-  if (!canvas || !frame) return;
+  if (!frame) return;
   if (canvas.width !== frame.width || canvas.height !== frame.height) {
     Object.assign(canvas, { width: frame.width, height: frame.height });
   }
