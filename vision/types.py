@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Self
 
+NOT_READ = "not read; type it"  # what stands for the value of a die that has none
+
 
 class DieDoubt(StrEnum):
     """Why one die needs a second look."""
@@ -94,6 +96,16 @@ class Die(Spot):
     def unread(cls, spot: Spot) -> Self:
         """A die of which only the place is known."""
         return cls(spot.x, spot.y, spot.size, sides=None, marks=None)
+
+    @property
+    def shape(self) -> str | None:
+        """`d6`, `d20`, or `d%` for a tens die."""
+        return None if self.sides is None else f"d{'%' if self.sides == 100 else self.sides}"
+
+    @property
+    def face(self) -> str:
+        """The value as people are shown it: a tens die's 0 is `00`."""
+        return "?" if self.value is None else f"{self.value:0{1 + (self.sides == 100)}}"
 
     def to_json(self) -> dict[str, Any]:
         """The die as `dicelens read --json` prints it."""

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import Annotated
@@ -47,7 +48,7 @@ def read(
     """
     from dicelens.calibration.sets.store import choose_set
     from dicelens.table.photos import draw_reading, look
-    from dicelens.vision.io.photo import PhotoError, encode_jpeg
+    from dicelens.vision.io.photo import PhotoError, encode_jpeg, load_photo
 
     dice_set = choose_set(set_name)
     batch = list(_expand(photos))
@@ -55,13 +56,14 @@ def read(
 
     def read_one(file: str) -> tuple[Reading, Path | None] | DicelensError:
         try:
-            seen = look(file, fast=fast)
+            photo = load_photo(file)
+            reading = replace(look(photo, fast=fast).reading(dice_set), file=file)
+            if draw is None:
+                return reading, None
+            drawing = encode_jpeg(draw_reading(photo.pixels(), reading))
         except PhotoError as error:
             return error
-        reading, drawn = seen.reading(dice_set), None
-        if draw is not None:
-            drawn = _free_name(draw, Path(file), taken)
-            write_atomically(drawn, encode_jpeg(draw_reading(seen.image_rgb, reading)))
+        write_atomically(drawn := _free_name(draw, Path(file), taken), drawing)
         return reading, drawn
 
     status = Status.DONE

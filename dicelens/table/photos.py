@@ -3,19 +3,23 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias
 
 import numpy as np
 
 from dicelens.calibration.naming import name_dice
 from dicelens.calibration.sets.model import DiceSet
 from dicelens.calibration.sets.store import choose_set
-from dicelens.vision.io.photo import Photo, PhotoError, load_photo
+from dicelens.vision.io.photo import MOST_PIXELS_KEPT, Photo, PhotoError, load_photo
 from dicelens.vision.pixels import Pixels
-from dicelens.vision.types import Die, Reading, Spot
+from dicelens.vision.types import NOT_READ, Die, Marks, Reading
 
 Picture: TypeAlias = str | os.PathLike[str] | bytes | Pixels
-_Placed = TypeVar("_Placed", Die, Spot)
+
+_FIRST_LOOK_PIXELS = MOST_PIXELS_KEPT // 4
+# Dice this wide in a reduced photo show the reader all that it can use, and any that the reduction
+# hid would be under half their size.
+_AMPLE_DIE_PX = 48
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,22 +50,20 @@ def read(photo: Picture, *, dice_set: DiceSet | str | None = None, fast: bool = 
     return look(photo, fast=fast).reading(chosen)
 
 
-def look(photo: Picture, *, fast: bool = False) -> Look:
+def look(photo: Picture | Photo, *, fast: bool = False) -> Look:
     """Open a picture and see its dice, keeping the pixels for drawing."""
-    opened = _open(photo)
+    file = os.fspath(photo) if isinstance(photo, str | os.PathLike) else None
+    if isinstance(photo, str | os.PathLike | bytes):
+        photo = load_photo(photo)
+    reduced = photo.pixels(_FIRST_LOOK_PIXELS) if isinstance(photo, Photo) else _checked(photo)
     from dicelens.vision.detect.detector import see  # a bad file is refused before the nets load
 
-    sight = see(opened.image_rgb, fast=fast)
-    scale = max(opened.width, opened.height) / max(sight.width, sight.height)
-    full_size = replace(
-        sight,
-        width=opened.width,
-        height=opened.height,
-        dice=tuple(_scaled(die, scale) for die in sight.dice),
-        others=tuple(_scaled(other, scale) for other in sight.others),
-    )
-    file = os.fspath(photo) if isinstance(photo, str | os.PathLike) else None
-    return Look(opened.image_rgb, full_size, file)
+    sight = see(reduced, fast=fast)
+    if isinstance(photo, Photo):
+        if max(reduced.shape) < max(photo.image.size) and not _shows_ample_dice(sight):
+            sight = see(photo.pixels(), fast=fast)
+        sight = _resized(sight, photo.width, photo.height)
+    return Look(reduced, sight, file)
 
 
 def draw_reading(
@@ -69,23 +71,20 @@ def draw_reading(
 ) -> Pixels:
     """A copy of the picture, which may be at any scale, with each die numbered and labelled.
 
-    `labels`, one for each die, take the place of colour and value.
+    `labels` take the place of shape, colour and value, for so many of `reading.all_dice`.
     """
     from dicelens.vision.draw.annotate import Mark, draw_dice
 
     scale = image_rgb.shape[1] / reading.width
-    texts = [_label(die) for die in reading.dice] if labels is None else labels
-    marks = [
-        Mark(_scaled(Spot(die.x, die.y, die.size), scale), str(number), text, bool(die.doubts))
-        for number, (die, text) in enumerate(zip(reading.dice, texts, strict=True), start=1)
-    ]
-    marks += [Mark(_scaled(other, scale), "?", "not read", True) for other in reading.others]
+    marks = []
+    for number, die in enumerate(reading.all_dice, start=1):
+        label = labels[number - 1] if labels and number <= len(labels) else _label(die)
+        doubted = bool(die.doubts) or die.value is None
+        marks.append(Mark(_scaled(die, scale), str(number), label, doubted))
     return draw_dice(image_rgb, marks)
 
 
-def _open(photo: Picture) -> Photo:
-    if isinstance(photo, str | os.PathLike | bytes):
-        return load_photo(photo)
+def _checked(photo: object) -> Pixels:
     if not isinstance(photo, np.ndarray):
         raise PhotoError(
             f"Cannot read a {type(photo).__name__}. Give a path, a file's bytes or an RGB array."
@@ -95,12 +94,36 @@ def _open(photo: Picture) -> Photo:
             f"Cannot read an array of {photo.dtype} with the shape {photo.shape}. "
             "Give one of uint8 with the shape (rows, columns, 3), in RGB order."
         )
-    return Photo(np.ascontiguousarray(photo), photo.shape[1], photo.shape[0])
+    return np.ascontiguousarray(photo)
 
 
-def _scaled(thing: _Placed, scale: float) -> _Placed:
-    return replace(thing, x=thing.x * scale, y=thing.y * scale, size=thing.size * scale)
+def _shows_ample_dice(sight: Reading) -> bool:
+    """One die must be beyond doubt, or a large look-alike could stand for a tray of small dice."""
+    sure = any(die.value is not None and not die.doubts for die in sight.all_dice)
+    return sure and all(die.size >= _AMPLE_DIE_PX for die in sight.all_dice)
+
+
+def _resized(sight: Reading, width: int, height: int) -> Reading:
+    scale = max(width, height) / max(sight.width, sight.height)
+    return replace(
+        sight,
+        width=width,
+        height=height,
+        dice=tuple(_scaled(die, scale) for die in sight.dice),
+        others=tuple(_scaled(die, scale) for die in sight.others),
+    )
+
+
+def _scaled(die: Die, scale: float) -> Die:
+    shapes = tuple(_scaled(shape, scale) for shape in die.other_shapes)
+    return replace(
+        die, x=die.x * scale, y=die.y * scale, size=die.size * scale, other_shapes=shapes
+    )
 
 
 def _label(die: Die) -> str:
-    return f"{die.colour} {die.value}{'?' if die.doubts else ''}"
+    """`red 4`, `red d8: 7?`, `not read; type it`."""
+    if die.value is None:
+        return NOT_READ
+    shape = None if die.marks is Marks.PIPS or die.shape is None else f"{die.shape}:"
+    return " ".join(filter(None, (die.colour, shape, f"{die.face}{'?' * bool(die.doubts)}")))

@@ -31,12 +31,14 @@ def assert_shows_the_chart(image_rgb):
     assert np.abs(middles.astype(int) - PATCHES).max() <= 4
 
 
-def png_header(width, height):
+def png(width, height, depth=8, colour_type=0, row=b"", clear=None):
     def chunk(body):
         return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
 
-    header = chunk(b"IHDR" + struct.pack(">2I5B", width, height, 8, 0, 0, 0, 0))
-    return b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT")
+    bodies = [b"IHDR" + struct.pack(">2I5B", width, height, depth, colour_type, 0, 0, 0)]
+    bodies += [b"tRNS" + clear] if clear else []
+    bodies += [b"IDAT" + zlib.compress(b"\0" + row), b"IEND"] if row else [b"IDAT"]
+    return b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, bodies))
 
 
 @pytest.mark.parametrize("name", FORMATS)
@@ -46,7 +48,8 @@ def test_each_format_gives_the_same_upright_colours(name, tmp_path):
     for source in (path, path.read_bytes()):
         photo = load_photo(source)
         assert (photo.width, photo.height) == CHART.size
-        assert_shows_the_chart(photo.image_rgb)
+        assert_shows_the_chart(photo.pixels())
+        assert_shows_the_chart(photo.pixels(10_000))
 
 
 def test_display_p3_against_the_known_coordinates_of_srgb_red():
@@ -74,12 +77,38 @@ def test_what_is_transparent_becomes_grey(mode):
     assert (open_photo(saved(Image.new(mode, (4, 4)), "PNG", **options)) == 128).all()
 
 
+@pytest.mark.parametrize(
+    ("depth", "colour_type", "row", "clear", "other"),
+    [
+        (1, 0, "80", "0001", 0),
+        (2, 0, "70", "0001", 255),
+        (4, 0, "f5", "000f", 85),
+        (8, 0, "1eff", "001e", 255),
+        (16, 0, "1e1fffff", "1e1f", 255),
+        (16, 2, "1e1f" * 3 + "ffff" * 3, "1e1f" * 3, 255),
+    ],
+)
+def test_a_transparent_colour_of_any_depth_becomes_grey(depth, colour_type, row, clear, other):
+    photo = png(2, 1, depth, colour_type, bytes.fromhex(row), bytes.fromhex(clear))
+    assert open_photo(photo).tolist() == [[[128] * 3, [other] * 3]]
+
+
+def test_a_whole_avif_is_never_called_damaged(monkeypatch):
+    whole = FORMATS["avif"](CHART)
+    assert_shows_the_chart(open_photo(whole[:8] + b"miaf" + whole[12:]))  # another main brand
+    with pytest.raises(PhotoError, match=r"cannot decode this AVIF .* save it as a JPEG"):
+        open_photo(whole.replace(b"av01", b"av02"))  # a codec that it lacks
+    monkeypatch.setattr("PIL.AvifImagePlugin.SUPPORTED", False)
+    with pytest.raises(PhotoError, match="AVIF support not installed"):
+        open_photo(whole)
+
+
 @pytest.mark.parametrize("kind", ["JPEG", "PNG"])
 def test_a_huge_photo_is_reduced_but_keeps_its_upright_size(kind, monkeypatch):
     monkeypatch.setattr("dicelens.vision.io.photo.MOST_PIXELS_KEPT", 10_000)
     photo = load_photo(turned(CHART, 6, kind))
-    assert (photo.width, photo.height, photo.image_rgb.shape) == (240, 160, (80, 120, 3))
-    assert_shows_the_chart(photo.image_rgb)
+    assert (photo.width, photo.height, photo.pixels().shape) == (240, 160, (80, 120, 3))
+    assert_shows_the_chart(photo.pixels())
 
 
 @pytest.mark.parametrize(
@@ -90,9 +119,9 @@ def test_a_huge_photo_is_reduced_but_keeps_its_upright_size(kind, monkeypatch):
         (b"BMW service history, 2019 to date", "not a photo"),
         (b"\0\0\0\x18ftypmp42\0\0\0\0mp42isom", "not a photo"),
         (b"\xff\xd8\xff", "truncated"),
-        (png_header(20_000, 12_501), "over 250 megapixels"),
-        (png_header(90_000, 90_000), "over 250 megapixels"),
-        (png_header(16_320, 12_240), "truncated"),  # a phone's 200 megapixels are let in
+        (png(20_000, 12_501), "over 250 megapixels"),
+        (png(90_000, 90_000), "over 250 megapixels"),
+        (png(16_320, 12_240), "truncated"),  # a phone's 200 megapixels are let in
     ],
     ids=range(8),
 )

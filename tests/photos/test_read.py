@@ -12,9 +12,11 @@ from benchmarks.labels import labelled_photos
 from benchmarks.scoring import judge
 from dicelens import Die, DieDoubt, PictureDoubt, Reading, Spot
 from dicelens.cli.output import console
-from dicelens.cli.readings import reading_table
+from dicelens.cli.readings import reading_summary, reading_table
+from dicelens.vision.detect.detector import see
 from dicelens.vision.io.photo import open_photo
-from tests.photos.formats import FORMATS, saved
+from dicelens.vision.types import Marks
+from tests.photos.formats import FORMATS, saved, turned
 
 SAMPLE = "blast-of-flame.jpg"
 
@@ -67,6 +69,36 @@ def test_a_reduced_photo_is_reported_in_its_full_size(truth, monkeypatch):
     assert_right(truth, reading)
 
 
+def test_large_dice_need_only_the_reduced_photo_and_small_ones_are_still_read(truth, monkeypatch):
+    looked_at = []
+
+    def spy(image_rgb, **options):
+        looked_at.append(image_rgb.shape[1])
+        return see(image_rgb, **options)
+
+    monkeypatch.setattr("dicelens.vision.detect.detector.see", spy)
+    sample, dice = Image.open(truth.path), dicelens.read(truth.path).dice
+    small = Image.new("RGB", (2640, 1650), sample.getpixel((0, 0)))
+    shrink = dice[0].size / 28
+    small.paste(sample.resize((round(sample.width / shrink), round(sample.height / shrink))))
+    for photo, widths, scale in [
+        (sample.resize(small.size), [1320], small.width / sample.width),
+        (small, [1320, 2640], 1 / shrink),
+    ]:
+        looked_at.clear()
+        found = dicelens.read(turned(photo, 6)).dice
+        assert looked_at == widths
+        assert [die.value for die in found] == [die.value for die in dice]
+        assert found[1].x == pytest.approx(dice[1].x * scale, abs=found[1].size / 5)
+
+
+def test_a_drawing_too_wide_for_jpeg_says_so_and_the_batch_goes_on(cli, roll):
+    Image.new("RGB", (65_501, 2)).save("wide.png")
+    wide, usual = cli("read", "wide.png", roll, "--draw", "drawn", "--fast", "--json").records
+    assert "at most 65,500 pixels wide" in wide["error"]
+    assert "drawn" in usual
+
+
 @pytest.mark.parametrize("mode", ["L", "RGB"])
 def test_a_greyscale_photo_gives_values_and_doubts_every_colour(mode, truth, picture):
     reading = dicelens.read(saved(picture.convert("L"), mode=mode))
@@ -114,8 +146,25 @@ def test_every_doubt_is_put_in_words_and_names_stay_text(capsys):
     die = Die(9, 9, 40, 4, "[bold]red\x1b", 0.5, tuple(DieDoubt))
     console().print(reading_table(Reading(99, 99, (die,), (Spot(1, 1, 9),), tuple(PictureDoubt))))
     printed = " ".join(capsys.readouterr().out.split())
-    for words in (r"[bold]red\x1b", "unsure of the value", "too dark", "1 other die was seen"):
+    for words in (r"[bold]red\x1b", "unsure of the value", "too dark", "not read; type it"):
         assert words in printed
+
+
+def test_numeral_and_unread_dice_are_numbered_on_with_their_shapes(capsys):
+    pips, unread = Die(9, 9, 40, 4, "red"), Die.unread(Spot(1, 1, 9))
+    d8 = Die(9, 9, 40, 7, "blue", doubts=(DieDoubt.SIDES,), sides=8, marks=Marks.NUMERALS)
+    tens = Die(9, 9, 40, 0, "green", sides=100, marks=Marks.NUMERALS)
+    reading = Reading(99, 99, (pips,), (d8, tens, unread))
+    console().print(reading_table(reading))
+    assert [" ".join(row.split()) for row in capsys.readouterr().out.splitlines()[2:]] == [
+        "1 red d6 4",
+        "2 blue d8 7 unsure of the shape",
+        "3 green d% 00",
+        "4 ? not read; type it",
+    ]
+    assert reading_summary(reading) == "4 dice (1 not read), total 11 without it"
+    assert reading_summary(Reading(99, 99, (), (d8, tens))) == "2 dice, total 7"
+    assert reading_summary(Reading(99, 99, (), (unread,))) == "1 die, not read"
 
 
 def test_drawings_overwrite_neither_a_photo_nor_each_other(cli, roll, tmp_path, picture):

@@ -7,33 +7,25 @@ import sys
 import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import BinaryIO
 
-import cv2
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, ImageFile, ImageOps
 
 from dicelens.errors import DicelensError
 from dicelens.files import explain
 from dicelens.vision.io.photo_files import FORMAT_NAMES, HEADER_BYTES, photo_format
-from dicelens.vision.io.srgb import to_srgb
+from dicelens.vision.io.srgb import flattened, scale_transparency, to_srgb
 from dicelens.vision.pixels import Pixels
 
 MOST_PIXELS = 250_000_000
 MOST_PIXELS_KEPT = 17_000_000
+LONGEST_JPEG_SIDE = 65_500
 
-# For each EXIF orientation: whether to mirror left to right, then how to turn.
-_UPRIGHT = {
-    2: (True, None),
-    3: (False, cv2.ROTATE_180),
-    4: (True, cv2.ROTATE_180),
-    5: (True, cv2.ROTATE_90_COUNTERCLOCKWISE),
-    6: (False, cv2.ROTATE_90_CLOCKWISE),
-    7: (True, cv2.ROTATE_90_CLOCKWISE),
-    8: (False, cv2.ROTATE_90_COUNTERCLOCKWISE),
-}
+_ON_ITS_SIDE = (5, 6, 7, 8)  # EXIF orientations
 _pillow_settings = threading.Lock()
 
 
@@ -43,58 +35,72 @@ class PhotoError(DicelensError):
 
 @dataclass(frozen=True, slots=True)
 class Photo:
-    """An upright photo of `width` by `height` pixels.
+    """A decoded photo that is `width` by `height` pixels when upright.
 
-    `image_rgb` is (rows, columns, 3) sRGB. Past `MOST_PIXELS_KEPT` it is reduced by a whole factor.
+    `image` is not yet turned by its EXIF `orientation`, or in sRGB: both cost far less
+    once it is reduced.
     """
 
-    image_rgb: Pixels
+    image: Image.Image
     width: int
     height: int
+    orientation: int
+
+    def pixels(self, most_pixels: int = MOST_PIXELS_KEPT) -> Pixels:
+        """Upright sRGB, (rows, columns, 3), reduced by a whole factor to about `most_pixels`."""
+        image, factor = self.image, _reduction(self.image.size, most_pixels)
+        if factor > 1 or self.orientation != 1:
+            image = image.reduce(factor)  # a copy, at any factor
+            with suppress(Exception), warnings.catch_warnings(action="ignore"):
+                ImageOps.exif_transpose(image, in_place=True)  # it may trip on other tags after
+        return to_srgb(image)
 
 
 def open_photo(source: str | os.PathLike[str] | bytes) -> Pixels:
-    """The pixels of `load_photo`, for callers that do not need the full size."""
-    return load_photo(source).image_rgb
+    """The pixels of `load_photo`, for callers that do not need its full size."""
+    return load_photo(source).pixels()
 
 
 def load_photo(source: str | os.PathLike[str] | bytes) -> Photo:
     """Open a path or a file's bytes. The content decides the format, never the extension."""
     name = "the photo" if isinstance(source, bytes) else os.fspath(source)
     try:
-        return _decode(source if isinstance(source, bytes) else Path(source))
+        with _open_file(source if isinstance(source, bytes) else Path(source)) as file:
+            kind = _format_of(file)
+            with _pillow_errors(kind):
+                # Not Image.open, which imports five plugins and hides why a file was refused.
+                opener, _ = Image.OPEN[kind]
+                return _decode(opener(file, ""))
     except PhotoError as error:
         raise PhotoError(f"Cannot read {name}: {error}") from error.__cause__
 
 
 def encode_jpeg(image_rgb: Pixels, quality: int = 90) -> bytes:
     """The picture as a JPEG file's bytes."""
+    if max(image_rgb.shape) > LONGEST_JPEG_SIDE:
+        raise PhotoError(
+            f"A JPEG can be at most {LONGEST_JPEG_SIDE:,} pixels wide or tall, and this picture is "
+            f"{image_rgb.shape[1]:,} by {image_rgb.shape[0]:,}. Crop the photo to its dice."
+        )
     file = io.BytesIO()
     Image.fromarray(image_rgb).save(file, "JPEG", quality=quality)
     return file.getvalue()
 
 
-def _decode(source: Path | bytes) -> Photo:
-    with _open_file(source) as file:
-        kind = _format_of(file)
-        with _pillow_errors(), Image.open(file, formats=[kind]) as image:
-            width, height = image.size
-            if width * height > MOST_PIXELS:
-                raise Image.DecompressionBombError
-            factor = _reduction(width, height)
-            if factor > 1:  # a JPEG can be decoded straight to a half, a quarter or an eighth
-                halvings = math.ceil(math.log2(factor))
-                image.draft(None, (max(1, width >> halvings), max(1, height >> halvings)))
-            image.load()
-            mirrored, turn = _UPRIGHT.get(_orientation(image), (False, None))
-            image_rgb = to_srgb(image, _reduction(*image.size))
-    if mirrored:
-        image_rgb = cast(Pixels, cv2.flip(image_rgb, 1))
-    if turn is not None:
-        image_rgb = cast(Pixels, cv2.rotate(image_rgb, turn))
-    if turn in (cv2.ROTATE_90_CLOCKWISE, cv2.ROTATE_90_COUNTERCLOCKWISE):
+def _decode(image: ImageFile.ImageFile) -> Photo:
+    width, height = image.size
+    if width * height > MOST_PIXELS:
+        raise Image.DecompressionBombError
+    if (factor := _reduction(image.size, MOST_PIXELS_KEPT)) > 1:
+        halvings = math.ceil(math.log2(factor))  # a JPEG can be decoded straight to 1/2, 1/4 or 1/8
+        image.draft(None, (max(1, width >> halvings), max(1, height >> halvings)))
+    if image.format == "PNG":
+        scale_transparency(image)
+    image.load()
+    if (orientation := _orientation(image)) in _ON_ITS_SIDE:
         width, height = height, width
-    return Photo(image_rgb, width, height)
+    flat = flattened(image, _reduction(image.size, MOST_PIXELS_KEPT))
+    return Photo(flat, width, height, orientation)
 
 
 def _open_file(source: Path | bytes) -> BinaryIO:
@@ -122,7 +128,9 @@ def _format_of(file: BinaryIO) -> str:
     kind = photo_format(header)
     if kind is None:
         raise PhotoError(f"it is not a photo. Give a {FORMAT_NAMES} file.")
-    if kind == "HEIF":
+    if kind == "AVIF":
+        import_module("PIL.AvifImagePlugin")
+    elif kind == "HEIF":
         try:
             import pillow_heif
         except ImportError:
@@ -139,7 +147,7 @@ def _quoted(path: str) -> str:
 
 
 @contextmanager
-def _pillow_errors() -> Iterator[None]:
+def _pillow_errors(kind: str) -> Iterator[None]:
     """Put our size limit in place of Pillow's, which is global, and its errors in our words."""
     with _pillow_settings, warnings.catch_warnings():
         warnings.simplefilter("ignore")  # of sizes that we check, and of damaged metadata
@@ -153,6 +161,11 @@ def _pillow_errors() -> Iterator[None]:
         except MemoryError:
             raise PhotoError("it does not fit in memory. Read a smaller copy.") from None
         except Exception as error:  # each decoder reports damage with exceptions of its own choice
+            if kind == "AVIF":  # whose errors do not tell damage from what the decoder lacks
+                raise PhotoError(
+                    f"Pillow cannot decode this AVIF ({error}). If other programs open it, save it "
+                    "as a JPEG. If not, it may be truncated: copy it again."
+                ) from error
             raise PhotoError(
                 "the file is truncated or damaged. Copy it again, or save it again as a JPEG."
             ) from error
@@ -160,8 +173,8 @@ def _pillow_errors() -> Iterator[None]:
             Image.MAX_IMAGE_PIXELS = limit
 
 
-def _reduction(width: int, height: int) -> int:
-    return max(1, math.ceil(math.sqrt(width * height / MOST_PIXELS_KEPT)))
+def _reduction(size: tuple[int, int], most_pixels: int) -> int:
+    return max(1, math.ceil(math.sqrt(size[0] * size[1] / most_pixels)))
 
 
 def _orientation(image: Image.Image) -> int:

@@ -3,6 +3,7 @@
 import glob
 import os
 import re
+from importlib import import_module
 from pathlib import Path
 
 from dicelens.errors import DicelensError
@@ -11,17 +12,10 @@ from dicelens.files import explain
 FORMAT_NAMES = "JPEG, PNG, WebP, AVIF, HEIC, BMP, GIF or TIFF"
 HEADER_BYTES = 64
 
-# Pillow's name for each format. AVIF comes first, since it shares the brand `mif1` with HEIF.
-_SIGNATURES = {
-    "JPEG": rb"\xff\xd8\xff",
-    "PNG": rb"\x89PNG",
-    "WEBP": rb"RIFF....WEBP",
-    "AVIF": rb"....ftyp(....)*avi[fs]",
-    "HEIF": rb"....ftyp(hei[cxms]|hev[cxms]|mif1|msf1)",
-    "BMP": rb"BM.{13}\0\0\0",
-    "GIF": rb"GIF8[79]a",
-    "TIFF": rb"II[*+]\0|MM\0[*+]",
-}
+# The formats that Pillow tells from their first bytes, by the names of its plugins.
+_PLUGINS = ("Jpeg", "Png", "WebP", "Gif", "Bmp", "Tiff")
+# These two share a container, and Pillow knows HEIF only with the extra. The brands tell.
+_BRANDS = {"AVIF": rb"(....)*avi[fs]", "HEIF": rb"hei[cxms]|hev[cxms]|mif1|msf1"}
 _PHOTO_SUFFIX = re.compile(r"\.(jpe?g|jfif|mpo|png|webp|avif|hei[cf]|hif|bmp|gif|tiff?)", re.I)
 
 
@@ -31,7 +25,18 @@ class NoPhotosError(DicelensError):
 
 def photo_format(header: bytes) -> str | None:
     """Pillow's name for the format of a file that starts so, or None if we do not read it."""
-    return next((kind for kind, sign in _SIGNATURES.items() if re.match(sign, header, re.S)), None)
+    from PIL import Image
+
+    for kind, brands in _BRANDS.items():
+        if header[4:8] == b"ftyp" and re.match(brands, header[8:], re.S):
+            return kind
+    for plugin in _PLUGINS:  # one at a time: importing them all would slow every start
+        import_module(f"PIL.{plugin}ImagePlugin")
+        _, accepts = Image.OPEN[kind := plugin.upper()]
+        if accepts and accepts(header):
+            # Text may begin "BM" too, but holds no zero byte.
+            return None if kind == "BMP" and 0 not in header else kind
+    return None
 
 
 def find_photos(typed: str) -> list[str]:

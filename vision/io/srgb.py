@@ -2,11 +2,10 @@
 
 import io
 import itertools
-from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageFile
 
 from dicelens.vision.pixels import Pixels
 
@@ -17,31 +16,59 @@ _STRIP_ROWS = 64
 _BACKDROP = 128  # behind transparent pixels; neither black dice nor white ones vanish on it
 
 
-def to_srgb(image: Image.Image, factor: int = 1) -> Pixels:
-    """A loaded image as (rows, columns, 3), reduced by a whole `factor`.
+def scale_transparency(png: ImageFile.ImageFile) -> None:
+    """Before loading: Pillow brings a PNG's levels to eight bits, but not its transparent one."""
+    clear: Any = png.info.get("transparency")
+    packing = png.tile[0].args if clear is not None and png.tile else None
+    if packing in ("L;2", "L;4"):
+        brightest = 3 if packing == "L;2" else 15
+        png.info["transparency"] = clear * (255 // brightest) if clear <= brightest else clear
+    elif packing == "RGB;16B":
+        png.info["transparency"] = tuple(level >> 8 for level in clear)
 
-    Strips stay in the processor's cache and need no second full-size copy, and two threads halve
-    the wait for a colour profile, which costs three times as much as decoding a JPEG.
+
+def flattened(image: Image.Image, factor: int) -> Image.Image:
+    """A loaded image as opaque 8-bit RGB or CMYK with its own metadata, reduced by `factor`."""
+    mode = "CMYK" if image.mode == "CMYK" else "RGB"
+    if image.mode == mode and not image.has_transparency_data:
+        return image.reduce(factor) if factor > 1 else image
+    width, height = image.size
+    flat = Image.new(mode, (-(-width // factor), -(-height // factor)))
+    flat.info = {key: value for key, value in image.info.items() if key != "transparency"}
+    white = _white_level(image)
+    for top in range(0, height, _STRIP_ROWS * factor):  # strips need no second full-size copy
+        strip = image.crop((0, top, width, min(top + _STRIP_ROWS * factor, height)))
+        flat.paste(_opaque(strip, white).reduce(factor), (0, top // factor))
+    return flat
+
+
+def to_srgb(image: Image.Image) -> Pixels:
+    """A `flattened` image as (rows, columns, 3).
+
+    Strips stay in the processor's cache, and two threads halve the wait for a colour profile,
+    which costs several times as much as decoding a JPEG.
     """
     width, height = image.size
-    image_rgb = np.empty((-(-height // factor), -(-width // factor), 3), np.uint8)
-    mode = "CMYK" if image.mode == "CMYK" else "RGB"
-    profile = _profile_to_srgb(image.info.get("icc_profile"), mode)
-    white = _white_level(image)
+    image_rgb = np.empty((height, width, 3), np.uint8)
+    profile = _profile_to_srgb(image.info.get("icc_profile"), image.mode)
 
     def convert(top: int) -> None:
-        strip = image.crop((0, top, width, min(top + _STRIP_ROWS * factor, height)))
-        strip = _eight_bit(strip, mode, white)
-        if factor > 1:
-            strip = strip.reduce(factor)
+        strip = image.crop((0, top, width, min(top + _STRIP_ROWS, height)))
         if profile is not None:
             strip = profile.apply(strip)
-        elif mode != "RGB":
+        elif strip.mode != "RGB":
             strip = strip.convert("RGB")
-        image_rgb[top // factor :][: strip.height] = np.asarray(strip)
+        image_rgb[top:][: strip.height] = np.asarray(strip)
 
-    with ThreadPoolExecutor(2) as threads:
-        list(threads.map(convert, range(0, height, _STRIP_ROWS * factor)))
+    tops = range(0, height, _STRIP_ROWS)
+    if profile is None:
+        for top in tops:
+            convert(top)
+    else:
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(2) as threads:
+            list(threads.map(convert, tops))
     return image_rgb
 
 
@@ -49,18 +76,21 @@ def _white_level(image: Image.Image) -> float | None:
     """The value of white in a greyscale mode that Pillow would clip, not scale, to eight bits."""
     if image.mode not in ("I", "F") and not image.mode.startswith("I;16"):
         return None
-    peak = float(np.nanmax(np.asarray(image)))
+    levels = np.asarray(image)
+    peak = float(np.nanmax(levels, initial=0, where=levels != image.info.get("transparency", -1)))
     return next((level for level in (1, 255, 4095, 65535) if peak <= level), peak)
 
 
-def _eight_bit(strip: Image.Image, mode: str, white: float | None) -> Image.Image:
+def _opaque(strip: Image.Image, white: float | None) -> Image.Image:
     if white is not None:
-        levels = np.nan_to_num(np.asarray(strip, np.float32)) * (255 / white)
-        strip = Image.fromarray(levels.round().clip(0, 255).astype(np.uint8))
+        stored = np.nan_to_num(np.asarray(strip, np.float32))
+        levels = (stored * (255 / white)).round().clip(0, 255).astype(np.uint8)
+        levels[stored == strip.info.get("transparency", np.nan)] = _BACKDROP
+        strip = Image.fromarray(levels)
     elif strip.has_transparency_data:
         backdrop = Image.new("RGBA", strip.size, (_BACKDROP, _BACKDROP, _BACKDROP, 255))
         strip = Image.alpha_composite(backdrop, strip.convert("RGBA"))
-    return strip if strip.mode == mode else strip.convert(mode)
+    return strip.convert("RGB")
 
 
 def _profile_to_srgb(icc: bytes | None, mode: str) -> "ImageCmsTransform | None":
