@@ -4,12 +4,14 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 _SEPARATORS = re.compile(r"[\s_\-\u2010-\u2015]+")
 _GRAY = re.compile(r"gray(?![a-z])")
 _MOST_LISTED = 12
 
 
+@lru_cache(maxsize=2**14)
 def fold(name: str) -> str:
     """The form in which two names are compared: `" Dark_GRAY"` gives `"dark grey"`.
 

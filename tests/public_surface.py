@@ -12,10 +12,10 @@ from unittest import mock
 
 import dicelens
 from dicelens.cli.app import main
-from dicelens.rules.core.edits import EDITS
 from dicelens.rules.core.game import Game
 from dicelens.rules.core.outcome import Choice
 from dicelens.rules.core.terms import terms_of
+from dicelens.rules.games.registry import EDITS
 from dicelens.table.question import Question
 from dicelens.vision.sources.cameras import Camera
 from dicelens.vision.sources.source import SourceStatus

@@ -9,11 +9,11 @@ from dicelens.api.rolls import outcome_of
 from dicelens.calibration.sets.model import DiceSet
 from dicelens.calibration.sets.store import choose_set
 from dicelens.campaign.stats import fairness
-from dicelens.rules.core.edits import EDITS
 from dicelens.rules.core.game import Game
 from dicelens.rules.core.odds import Odds
 from dicelens.rules.core.outcome import Outcome
 from dicelens.rules.core.words import pick
+from dicelens.rules.games.registry import EDITS
 from dicelens.table.answers import Answers
 from dicelens.table.setup import agree
 from dicelens.table.table import Table

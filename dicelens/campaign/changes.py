@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
+from dicelens.rules.core.elements import ELEMENTS, describe, recipe_words
 from dicelens.rules.core.state import State
-from dicelens.rules.games.glasspunk.spells import ELEMENTS, describe, recipe_words
 
 _SHEET_WORDS = {"magic": "Magic", "max_magic": "Magic after a rest"}
 
@@ -30,6 +30,8 @@ class Change:
                 return f"{name} {'joins' if before is None else 'leaves'}"
             case ("characters", name, "inventory"):
                 return f"{name} {_inventory_words(before, after)}"
+            case ("characters", name, "spells"):
+                return f"{name} knows {'every spell' if after is None else _words(after)}"
             case ("characters", name, *_, last):
                 label = f"{name}'s {_SHEET_WORDS.get(last, last)}"
                 if len(self.path) == 5:
@@ -41,8 +43,14 @@ class Change:
                 before, after = ("available" if v is None else v for v in (before, after))
             case ("clocks", name, "left") if after == 0:
                 return f'Clock "{name}" reaches zero: the threat happens'
+            case ("clocks", name, "linked"):
+                return f'Clock "{name}" is {"" if after else "no longer "}linked to every roll'
             case ("clocks", name, *field):
                 label = f'Clock "{name}"{", size" * (field == ["size"])}'
+            case ("bane_kinds", name):
+                label = f'Bane "{name}", kind'
+            case ("carried", *names):
+                label = ", ".join(names)
             case ("banes" | "spells" as kind, name, *_):
                 label = f'{kind[:-1].capitalize()} "{name}"'
             case ("elements" | "pools" as kind, colour):
@@ -98,12 +106,14 @@ def _words(value: Any) -> str:
             return "none"
         case bool():
             return "on" if value else "off"
+        case list():
+            return ", ".join(value) or "none"
         case {"status": "scarce", "penalty": penalty}:
             return f"scarce (penalty {penalty})"
         case {"status": status}:
             return str(status)
         case {"left": left, "size": size}:
-            return f"{left} of {size}"
+            return f"{left} of {size}{', linked to every roll' * value.get('linked', False)}"
         case {"level": level}:
             return f"{level} ({value['approach']})" if value.get("approach") else str(level)
         case dict():
@@ -118,5 +128,11 @@ def _inventory_words(before: Sequence[Any], after: Sequence[Any]) -> str:
             lost.remove(item)
         else:
             gained.append(item)
-    news = [f"gains {item['name']}" for item in gained]
-    return " and ".join(news + [f"gives up {item['name']}" for item in lost])
+
+    def called(item: Mapping[str, Any]) -> str:
+        held = {each["element"] for each in before if each["name"] == item["name"]}
+        which = f" ({ELEMENTS.get(item['element'], 'no element')})" if len(held) > 1 else ""
+        return f"{item['name']}{which}"
+
+    news = [f"gains {called(item)}" for item in gained]
+    return " and ".join(news + [f"gives up {called(item)}" for item in lost])

@@ -11,10 +11,12 @@ from dicelens.cli.forms import CampaignOption, add_command
 from dicelens.cli.groups import add_group
 from dicelens.cli.output import JsonFlag, Status, console, print_error, print_json
 from dicelens.cli.results import columns, spells_view, stack, text
-from dicelens.rules.core.game import Game, OracleSheet
+from dicelens.rules.core.game import Game
+from dicelens.rules.core.library import FileKind
 from dicelens.rules.games.glasspunk.cast import Cast
+from dicelens.rules.games.oracle import OracleSheet
 from dicelens.table.library.errors import LibraryError
-from dicelens.table.library.shelf import Kind, Shelf, start_file
+from dicelens.table.library.shelf import Shelf, start_file
 from dicelens.table.table import Table
 
 ActorOption = Annotated[
@@ -60,6 +62,8 @@ def list_spells(
     if as_json:
         for chance in chances:
             print_json(chance.to_json())
+    elif not chances:
+        console().print("There are no spells. Start a book with: dicelens spells new NAME")
     else:
         console().print(text(f"The chance of each spell with {chances[0].magic} Magic:"))
         console().print(spells_view(chances))
@@ -84,7 +88,7 @@ def list_oracles(
     Example: dicelens oracles list stranger
     """
     shelf, status = Shelf(open_paths=True), Status.DONE
-    for each in [name] if name else shelf.oracle_files():
+    for each in [name] if name else shelf.names("oracle"):
         try:
             _show_oracle(each, shelf.oracle(each), as_json, answers=name is not None)
         except LibraryError as error:
@@ -118,7 +122,7 @@ def _show_oracle(name: str, sheet: OracleSheet, as_json: bool, *, answers: bool)
     console().print(stack([text(title, "bold"), *about, columns(rows, "cyan", "")]))
 
 
-def _start(kind: Kind, name: str, as_json: bool) -> None:
+def _start(kind: FileKind, name: str, as_json: bool) -> None:
     path = start_file(kind, name)
     if as_json:
         print_json({"file": str(path)})

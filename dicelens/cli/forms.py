@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Collection
+from types import GenericAlias
 from typing import Annotated, Any
 
 import typer
@@ -80,6 +81,7 @@ def _parameter(term: Term, required: bool) -> inspect.Parameter:
             rich_help_panel="Terms",
         )
     kind = _TYPES.get(term.kind, str)
+    kind = GenericAlias(list, kind) if term.about.several else kind
     return inspect.Parameter(
         term.name,
         inspect.Parameter.KEYWORD_ONLY,

@@ -7,8 +7,8 @@ import typer
 from dicelens.cli.forms import CampaignOption, add_command
 from dicelens.cli.output import JsonFlag, console, print_json
 from dicelens.cli.results import text
-from dicelens.rules.core.edits import EDITS
-from dicelens.rules.core.sheet_edits import Edit
+from dicelens.rules.core.edits import Edit
+from dicelens.rules.games.registry import EDITS
 from dicelens.table.table import Table
 
 

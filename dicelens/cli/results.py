@@ -5,10 +5,10 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from dicelens.cli.output import console, printable
+from dicelens.rules.core.elements import recipe_words
 from dicelens.rules.core.odds import Odds, percent
 from dicelens.rules.core.outcome import Choice
 from dicelens.rules.games.glasspunk.cast import SpellChance
-from dicelens.rules.games.glasspunk.spells import recipe_words
 from dicelens.table.setup import Setup
 from dicelens.table.turn import Turn
 

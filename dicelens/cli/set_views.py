@@ -40,7 +40,7 @@ def parse_bindings(typed: Sequence[str]) -> dict[str, str | None]:
 
 def note_pools(targets: Iterable[str | None]) -> None:
     """Any word may name a pool, so a misspelt element would pass for one unnoticed."""
-    from dicelens.rules.games.glasspunk.spells import ELEMENTS, element_or_none
+    from dicelens.rules.core.elements import ELEMENTS, element_or_none
 
     for target in filter(None, targets):
         if not element_or_none(target) and (guess := near_miss(target, ELEMENTS.values())):

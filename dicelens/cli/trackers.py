@@ -13,9 +13,9 @@ from dicelens.cli.groups import add_group
 from dicelens.cli.output import JsonFlag, console, print_json
 from dicelens.cli.results import columns, text
 from dicelens.names import near_miss
+from dicelens.rules.core.elements import ELEMENTS, describe
 from dicelens.rules.core.state import Character, State
-from dicelens.rules.games.dad6.banes import MEANINGS
-from dicelens.rules.games.glasspunk.spells import ELEMENTS, describe
+from dicelens.rules.games.dad6.banes import meanings
 
 Rows = Iterator[tuple[str, str]]
 
@@ -146,6 +146,7 @@ def _sheet(sheet: Character) -> Rows:
     yield "Abilities", ", ".join(f"{name} {each:+}" for name, each in sheet.abilities.items())
     items = (f"{i.name} ({ELEMENTS[i.element]})" if i.element else i.name for i in sheet.inventory)
     yield "Inventory", ", ".join(items)
+    yield "Spells", "" if sheet.spells is None else ", ".join(sheet.spells) or "none"
     for name, condition in sheet.conditions.items():
         yield "Condition", f"{name}: {condition.level}, {condition.approach or 'every approach'}"
 
@@ -159,6 +160,11 @@ def _scene(state: State) -> Rows:
         yield describe(colour), scarcity.status + penalty if scarcity else "available"
 
 
+def _banes(state: State) -> Rows:
+    for name in dict.fromkeys([*state.banes, *state.bane_kinds]):
+        yield name, f"{state.banes.get(name, 'not in play')}: {meanings(state)[name]}"
+
+
 def _settings(state: State) -> Rows:
     for name, value in state.to_json()["settings"].items():
         yield name.replace("_", "-"), {True: "on", False: "off"}.get(value, value)
@@ -167,11 +173,16 @@ def _settings(state: State) -> Rows:
 _TITLES = {"elements": "Colours bound to elements", "pools": "Colours bound to pools"}
 _PARTS: dict[str, Callable[[State], Rows]] = {
     "scene": _scene,
-    "banes": lambda state: ((name, f"{n}: {MEANINGS[name]}") for name, n in state.banes.items()),
+    "banes": _banes,
     "clocks": lambda state: (
-        (name, f"{c.left} of {c.size} left") for name, c in state.clocks.items()
+        (name, f"{c.left} of {c.size} left{', linked to every roll' * c.linked}")
+        for name, c in state.clocks.items()
     ),
     "elements": lambda state: ((colour, ELEMENTS[to]) for colour, to in state.elements.items()),
     "pools": lambda state: iter(state.pools.items()),
+    "carried": lambda state: (
+        (game, ", ".join(f"{term} {n}" for term, n in terms.items()))
+        for game, terms in state.carried.items()
+    ),
     "settings": _settings,
 }

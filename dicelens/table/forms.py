@@ -1,52 +1,51 @@
 """The games and hand edits described for a page, with one campaign's names to suggest."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
-from dicelens.rules.core.edits import EDITS
-from dicelens.rules.core.state import State
+from dicelens.rules.core.elements import ELEMENTS
+from dicelens.rules.core.game import Situation
+from dicelens.rules.core.sheet_edits import CLEARED
 from dicelens.rules.core.terms import Form, terms_of
-from dicelens.rules.games.dad6.banes import MEANINGS
-from dicelens.rules.games.glasspunk.spells import ELEMENTS
-from dicelens.rules.games.registry import GAMES
+from dicelens.rules.games.registry import EDITS, GAMES
 from dicelens.table.library.errors import LibraryError
-from dicelens.table.library.shelf import Shelf
 
 
-def describe_forms(state: State, shelf: Shelf) -> dict[str, list[dict[str, Any]]]:
-    """Every game and edit, with its terms."""
-    suggestions = _suggestions(state, shelf)
-
-    def describe(form: type[Form]) -> dict[str, Any]:
-        terms = [
-            term.to_json() | {"suggestions": suggestions.get(term.about.suggest or "", [])}
-            for term in terms_of(form)
-        ]
-        return {"name": form.key, "title": form.title, "help": form.summary(), "terms": terms}
-
+def describe_forms(at: Situation) -> dict[str, list[dict[str, Any]]]:
+    """Every game and edit, with its terms. A game's suggestions are those of the actor's sheet."""
+    anyones = _suggestions(replace(at, actor=None))
+    own = anyones if at.actor is None else _suggestions(at)
     return {
-        "games": [describe(game) | {"uses": list(game.uses)} for game in GAMES.values()],
-        "edits": [describe(edit) for edit in EDITS.values()],
+        "games": [_describe(game, own) | {"uses": list(game.uses)} for game in GAMES.values()],
+        "edits": [_describe(edit, anyones) for edit in EDITS.values()],
     }
 
 
-def _suggestions(state: State, shelf: Shelf) -> dict[str, list[str]]:
-    spells: list[str] = []
-    with suppress(LibraryError):  # a cast reports the mistake; the other games need not wait on it
-        spells = [spell.name for spell in shelf.spells()]
-    sheets = state.characters.values()
+def _describe(form: type[Form], suggestions: Mapping[str, list[str]]) -> dict[str, Any]:
+    terms = [
+        term.to_json() | {"suggestions": suggestions.get(term.about.suggest or "", [])}
+        for term in terms_of(form)
+    ]
+    return {"name": form.key, "title": form.title, "help": form.summary(), "terms": terms}
+
+
+def _suggestions(at: Situation) -> dict[str, list[str]]:
+    state = at.state
+    sheets = [at.sheet] if at.sheet else state.characters.values()
+    abilities = [name for sheet in sheets for name in sheet.abilities]
     lists: dict[str, Iterable[str]] = {
         "characters": state.characters,
-        "spells": [*spells, *state.spells],
-        "saved": state.spells,
-        "oracles": shelf.oracle_files(),
         "clocks": state.clocks,
-        "banes": MEANINGS,
         "elements": ELEMENTS,
         "bound": [*state.elements, *state.pools],
         "conditions": [name for sheet in sheets for name in sheet.conditions],
-        "abilities": [name for sheet in sheets for name in sheet.abilities],
+        "abilities": abilities,
+        "clearable": [*CLEARED, *abilities],
         "items": [item.name for sheet in sheets for item in sheet.inventory],
     }
+    for game in GAMES.values():
+        with suppress(LibraryError):  # a roll reports the mistake; other games need not wait on it
+            lists |= game.suggestions(at)
     return {kind: list(dict.fromkeys(names)) for kind, names in lists.items()}

@@ -1,6 +1,7 @@
 """A roll before the throw: its game and terms, who makes it, and what the colours stand for."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,10 +9,10 @@ from dicelens.calibration.sets.model import DEFAULT_COLOURS, DiceSet
 from dicelens.names import find, fold, near_miss, unknown
 from dicelens.rules.core.bindings import Bindings
 from dicelens.rules.core.dice import RolledDie
-from dicelens.rules.core.errors import RuleError
+from dicelens.rules.core.elements import ELEMENT_NAMES
+from dicelens.rules.core.errors import NoOdds, RuleError
 from dicelens.rules.core.game import Game, Plan, Situation
 from dicelens.rules.core.odds import Odds
-from dicelens.rules.games.glasspunk.spells import ELEMENT_NAMES
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,8 +35,10 @@ class Setup:
 
     @property
     def odds(self) -> Odds | None:
-        """The exact odds, or None where nothing states the size of the pool."""
-        return self.game.odds(self.at)
+        """The exact odds, or None where they cannot be given."""
+        with suppress(NoOdds):
+            return self.game.odds(self.at)
+        return None
 
     @property
     def by_colour(self) -> bool:
@@ -69,13 +72,8 @@ class Setup:
         return tuple(group[0] for group in groups if len(group) == 1)
 
     def stated_odds(self) -> Odds:
-        """The odds, with the dice to pick up among their details. An open pool is an error."""
-        if (odds := self.odds) is None:
-            raise RuleError(
-                "The odds depend on how many dice are rolled. Give the pool (--pool 3), or a "
-                "character whose sheet states it. In D6 Storyteller, name the --approach too, and "
-                "give a helper's dice (--assist-pool 2) if their sheet does not."
-            )
+        """The odds, with the dice to pick up among their details. It may raise `NoOdds`."""
+        odds = self.game.odds(self.at)
         plan = {"pick_up": self.plan.pick_up, "steps": list(self.plan.steps)}
         return replace(odds, details={**odds.details, **plan})
 

@@ -11,14 +11,13 @@ from dicelens.campaign.changes import difference
 from dicelens.campaign.entry import Entry
 from dicelens.campaign.log import CampaignLog
 from dicelens.rules.core.bindings import parse_bindings
-from dicelens.rules.core.edits import EDITS
 from dicelens.rules.core.errors import RuleError
 from dicelens.rules.core.game import Game, Situation
 from dicelens.rules.core.state import State
 from dicelens.rules.core.terms import split
 from dicelens.rules.core.words import pick
 from dicelens.rules.games.glasspunk.cast import SpellChance, spell_chances
-from dicelens.rules.games.registry import GAMES
+from dicelens.rules.games.registry import EDITS, GAMES
 from dicelens.table.answers import Answers
 from dicelens.table.corrections import corrections_of, forget, learn
 from dicelens.table.forms import describe_forms
@@ -57,9 +56,9 @@ class Table:
         """The campaign's characters and trackers."""
         return self.campaign.state()
 
-    def forms(self) -> dict[str, list[dict[str, Any]]]:
+    def forms(self, actor: str | None = None) -> dict[str, list[dict[str, Any]]]:
         """A description of the terms of all `games` and `edits`, from which to build inputs."""
-        return describe_forms(self.state(), self._shelf())
+        return describe_forms(self.situation(actor))
 
     def prepare(
         self,
@@ -149,11 +148,13 @@ class Table:
     def edit(self, edit: str, terms: Mapping[str, object] | None = None) -> Entry:
         """Change a sheet or tracker by hand. `forms` lists the edits and their terms."""
         form = EDITS[pick("edit", edit, EDITS)].from_json(terms or {})
-        form.apply(self.state())  # an edit that is refused must not create the campaign
+        at = self.situation(None)
+        form = form.looked_up(at)
+        form.apply(at.state)  # an edit that is refused must not create the campaign
 
         def draft(state: State) -> Entry:
             changes = difference(state, form.apply(state))
-            summary = "; ".join(map(str, changes)) or f"{form.title}: nothing changes"
+            summary = form.news("; ".join(map(str, changes)), state)
             return Entry("edit", summary, changes, game=form.key)
 
         return self.campaign.record(draft)

@@ -47,5 +47,5 @@ class Intent:
 def first_terms(table: Table, game: str) -> dict[str, Any]:
     """Terms with which a game can be played at once: the first spell, say."""
     (form,) = (form for form in table.forms()["games"] if form["name"] == game)
-    required = (term for term in form["terms"] if term["required"] and term["suggestions"])
+    required = (term for term in form["terms"] if term["preset"] and term["suggestions"])
     return {term["name"]: term["suggestions"][0] for term in required}

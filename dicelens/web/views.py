@@ -9,8 +9,8 @@ from dicelens.calibration.sets.model import DEFAULT_COLOURS, DiceSet
 from dicelens.calibration.sets.report import report
 from dicelens.calibration.sets.store import default_set_name, set_names
 from dicelens.errors import DicelensError
-from dicelens.rules.games.dad6.banes import MEANINGS
-from dicelens.rules.games.glasspunk.spells import ELEMENTS
+from dicelens.rules.core.elements import ELEMENTS
+from dicelens.rules.games.dad6.banes import meanings
 from dicelens.web.calibrating import Calibration
 from dicelens.web.cameras import Cameras
 from dicelens.web.discord import Webhook
@@ -95,7 +95,7 @@ class Views:
             "colours": list(table.dice_set.colours if table.dice_set else DEFAULT_COLOURS),
             "calibration": _calibration(calibration) if calibration else None,
             "elements": ELEMENTS,
-            "banes": MEANINGS,
+            "banes": meanings(table.state()),
             "samples": captions(),
             "largest_upload": LARGEST_UPLOAD,
             "discord": {"problem": webhook.problem} if webhook else None,

@@ -1,14 +1,18 @@
 """What the colours stand for: elements in a spell, and owners in a pool."""
 
+import difflib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Self
 
-from dicelens.names import find
+from dicelens.names import find, fold
+from dicelens.rules.core.elements import ELEMENT_NAMES, ELEMENTS, element_or_none
 from dicelens.rules.core.errors import RuleError
 from dicelens.rules.core.terms import split
 from dicelens.rules.core.words import new_name, own_spelling
-from dicelens.rules.games.glasspunk.spells import element_or_none
+
+# Stricter than for other names, since any word at all may name a pool.
+_NEAR_AN_ELEMENT = 0.8
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,15 +22,15 @@ class Bindings:
     elements: Mapping[str, str] = field(default_factory=dict)
     pools: Mapping[str, str] = field(default_factory=dict)
 
-    def bind(self, targets: Iterable[tuple[str, str]], characters: Iterable[str] = ()) -> Self:
-        """These and further bindings. A target is an element if it names one and no character."""
-        elements, pools, names = dict(self.elements), dict(self.pools), list(characters)
+    def bind(self, targets: Iterable[tuple[str, str]], owners: Iterable[str] = ()) -> Self:
+        """These and further bindings. A target is an element if it names one and no known owner."""
+        elements, pools, names = dict(self.elements), dict(self.pools), list(owners)
         for colour, target in targets:
-            character = find(target, names)
-            if character is None and (element := element_or_none(target)):
+            owner = find(target, names)
+            if owner is None and (element := element_or_none(target)):
                 elements[own_spelling("colour", colour, elements)] = element
             else:
-                pools[own_spelling("colour", colour, pools)] = character or new_name("pool", target)
+                pools[own_spelling("colour", colour, pools)] = owner or new_name("pool", target)
         return type(self)(elements, pools)
 
     def element(self, colour: str) -> str | None:
@@ -52,3 +56,19 @@ def parse_bindings(typed: Iterable[str]) -> list[tuple[str, str]]:
             )
         targets.append((colour, target))
     return targets
+
+
+def refuse_misspelt_elements(targets: Iterable[tuple[str, str]], owners: Iterable[str]) -> None:
+    """Raise for a target such as `firey`, which would pass for a pool and leave spells short."""
+    known = [*owners, *ELEMENT_NAMES]
+    for colour, target in targets:
+        typed = fold(target)
+        alike = [name for name in ELEMENT_NAMES if name[0] == typed[:1] and name not in ELEMENTS]
+        near = difflib.get_close_matches(typed, alike, n=1, cutoff=_NEAR_AN_ELEMENT)
+        if near and not find(target, known):
+            meant = ELEMENTS[ELEMENT_NAMES[near[0]]]
+            raise RuleError(
+                f'There is no element "{target}". Did you mean "{meant}"? '
+                "If it is a character, add them first; if a pool: "
+                f"dicelens campaign bind {colour}={target} --pool"
+            )

@@ -1,27 +1,31 @@
-"""Every hand edit, by the name that the page and the log use. A new one is added here."""
+"""The protocol of a change that is made to a campaign by hand."""
 
-from dicelens.rules.core import sheet_edits, table_edits
-from dicelens.rules.core.sheet_edits import Edit
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar, Self
 
-_ALL = (
-    sheet_edits.AddCharacter,
-    sheet_edits.SetCharacter,
-    sheet_edits.Rest,
-    sheet_edits.RemoveCharacter,
-    sheet_edits.AddItem,
-    sheet_edits.RemoveItem,
-    sheet_edits.SetCondition,
-    sheet_edits.RemoveCondition,
-    table_edits.SetScene,
-    table_edits.SetBane,
-    table_edits.SetClock,
-    table_edits.TickClock,
-    table_edits.RemoveClock,
-    table_edits.ChangeSettings,
-    table_edits.Bind,
-    table_edits.Unbind,
-    table_edits.SaveSpell,
-    table_edits.ForgetSpell,
-)
+from dicelens.rules.core.game import Situation
+from dicelens.rules.core.state import State
+from dicelens.rules.core.terms import About, Form
 
-EDITS: dict[str, type[Edit]] = {edit.key: edit for edit in _ALL}
+WHO = About("The character's name.", suggest="characters")
+
+
+@dataclass(frozen=True, slots=True)
+class Edit(Form, ABC):
+    """A change made by hand. `command` and `example` give its place on the command line."""
+
+    command: ClassVar[str]
+    example: ClassVar[str]
+
+    def looked_up(self, at: Situation) -> Self:
+        """The edit with any names that it takes from the players' files in their own spelling."""
+        return self
+
+    @abstractmethod
+    def apply(self, state: State) -> State:
+        """The state after the edit."""
+
+    def news(self, changes: str, before: State) -> str:
+        """The edit's line in the log, given its changes in words."""
+        return changes or f"{self.title}: nothing changes"

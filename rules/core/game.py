@@ -1,52 +1,41 @@
 """The protocol of a game: given its terms, which dice, what odds, and what they come to."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, ClassVar, Literal, Protocol
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal
 
 from dicelens.names import find
 from dicelens.rules.core.dice import MOST_DICE, RolledDie
+from dicelens.rules.core.library import Library
 from dicelens.rules.core.odds import Odds
 from dicelens.rules.core.outcome import Outcome
 from dicelens.rules.core.state import Character, State
 from dicelens.rules.core.terms import Form, terms_of
 from dicelens.rules.core.words import dice_count, joined
-from dicelens.rules.games.glasspunk.spells import Spell
-
-
-@dataclass(frozen=True, slots=True)
-class Prompt:
-    """What one colour of an oracle asks, and the answer for each face."""
-
-    question: str
-    answers: tuple[str, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class OracleSheet:
-    """An oracle's prompts, by colour."""
-
-    name: str
-    prompts: Mapping[str, Prompt]
-    text: str = ""
-
-
-class Library(Protocol):
-    """The players' spellbooks and oracles, wherever they are kept."""
-
-    def spells(self) -> Sequence[Spell]: ...
-
-    def oracle(self, name: str) -> OracleSheet: ...
 
 
 @dataclass(frozen=True, slots=True)
 class Situation:
-    """What a roll is made in. `actor` is a key of `state.characters`, or None for nobody's roll."""
+    """What a roll is made in. `actor` is a key of `state.characters`, or None for nobody's roll.
+
+    `colours` holds the player's own names for the dice of each role in the plan. `pushed` counts
+    how often the roll has been pushed.
+    """
 
     state: State
     library: Library
     actor: str | None = None
+    colours: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    pushed: int = 0
+
+    def called(self, colour: str) -> str:
+        """The player's name for the die that the rules call `colour`."""
+        return next(iter(self.colours.get(colour, ())), colour)
+
+    def any_of(self, role: str) -> str:
+        """Every name of the dice that will do for a role: `red or orange`."""
+        return joined(self.colours.get(role) or [role], "or")
 
     @property
     def sheet(self) -> Character | None:
@@ -56,34 +45,42 @@ class Situation:
 
 @dataclass(frozen=True, slots=True)
 class Need:
-    """Some dice of one kind that a roll calls for: of a colour, or from one source of a pool."""
+    """Some dice of one kind that a roll calls for: of a colour, or from one source of a pool.
+
+    An `open` need takes as many as are thrown, and has a `count` of 0. Where dice are `sorted`, a
+    need takes those of its `colours`, or of any colour if it names none.
+    """
 
     role: str | None
     count: int = 1
     sides: int = 6
+    colours: tuple[str, ...] = ()
+    open: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Plan:
     """The dice that a roll calls for, and the working that led there.
 
-    `match` says how dice are given their places. In a `pool` every die counts, and with no `needs`
-    any number up to `most` will do. By `element` and by `colour` each need takes the one die of
-    its role. In `order` each need takes the next die, and may have other sides than six.
+    `match` says how dice are given their places. In a `pool` every d6 counts, and with no `needs`
+    any number up to `most` will do; `any` is the same for dice of every shape. By `element` and by
+    `colour` each need takes the one die of its role. In `order` each need takes the next dice of
+    its shape. A `sorted` die goes to the first need that fits its colour and shape.
     `helpers` are the other characters whose dice belong in it; None admits anyone's.
     """
 
     pick_up: str
     needs: tuple[Need, ...] = ()
     steps: tuple[str, ...] = ()
-    match: Literal["pool", "element", "colour", "order"] = "pool"
+    match: Literal["pool", "any", "element", "colour", "order", "sorted"] = "pool"
     most: int = MOST_DICE
     helpers: tuple[str, ...] | None = ()
 
     @property
     def count(self) -> int | None:
         """How many dice are expected, where anything states it."""
-        return sum(need.count for need in self.needs) if self.needs else None
+        stated = self.needs and not any(need.open for need in self.needs)
+        return sum(need.count for need in self.needs) if stated else None
 
 
 def pool_plan(
@@ -111,6 +108,11 @@ class Game(Form, ABC):
     uses: ClassVar[tuple[str, ...]] = ()
 
     @classmethod
+    def suggestions(cls, at: Situation) -> Mapping[str, Iterable[str]]:
+        """The lists that terms may `suggest` and that only this game knows how to make."""
+        return {}
+
+    @classmethod
     def terms_for_next_roll(cls, terms: Mapping[str, Any]) -> dict[str, Any]:
         """Those of some terms, as typed, that stay agreed once a roll has been made with them."""
         return cls._without(terms, ("roll",))
@@ -130,8 +132,12 @@ class Game(Form, ABC):
         """Which dice to pick up. Terms that the situation forbids are refused here."""
 
     @abstractmethod
-    def odds(self, at: Situation) -> Odds | None:
-        """The exact odds, or None where nothing states the size of the pool."""
+    def odds(self, at: Situation) -> Odds:
+        """The exact odds. `NoOdds` says why there are none, as where nothing states the pool."""
+
+    def odds_of(self, dice: Sequence[RolledDie], at: Situation) -> Odds:
+        """The odds that these dice had before they were thrown, whatever pool was stated."""
+        return self.odds(at)
 
     @abstractmethod
     def resolve(self, dice: Sequence[RolledDie], at: Situation) -> Outcome:

@@ -4,20 +4,25 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from dicelens.names import find, unknown
+from dicelens.names import find, fold, unknown
 from dicelens.rules.core.errors import RuleError
 from dicelens.rules.core.state import State
+from dicelens.rules.core.words import pick_by_start
 
 
 @dataclass(frozen=True, slots=True)
 class Choice:
-    """One thing that the player may do next. `cost` is in Magic, for a spell."""
+    """One thing that the player may do next. `cost` is in Magic, for a spell.
+
+    A push has the places, among the roll's dice, of those that it `throws` again.
+    """
 
     key: str
     label: str
     then: "Callable[[], Outcome]" = field(compare=False, repr=False)
     cost: int | None = None
     aliases: tuple[str, ...] = ()
+    throws: tuple[int, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         """The choice as an entry of a result's `options`."""
@@ -43,7 +48,8 @@ class Outcome:
     `details` holds the game's own figures. While there are `options`, `choose` leads on to the
     next outcome; `default` is the option, if any, that is safe to take with nobody to ask.
     `after` is the campaign's state, were the roll kept as it now stands, and `leads_to` the roll
-    that would then be due.
+    that would then be due. It `carries` terms to the next roll of its game, where there is no sheet
+    to hold them.
     """
 
     name: str
@@ -56,17 +62,27 @@ class Outcome:
     chosen: tuple[Choice, ...] = ()
     refusals: Mapping[str, str] = field(default_factory=dict, repr=False)
     leads_to: FollowUp | None = None
+    carries: Mapping[str, object] = field(default_factory=dict)
+
+    def option(self, key: str) -> Choice:
+        """The option with that key, or the only one whose key starts so."""
+        offered = {alias: option for option in self.options[::-1] for alias in option.aliases}
+        offered |= {option.key: option for option in self.options}
+        keys = [option.key for option in self.options]
+        name = find(key, offered) or find(key, self.refusals)
+        if name is None:
+            names = dict.fromkeys([*keys, *offered, *self.refusals])
+            if not any(fold(each).startswith(fold(key)) for each in names):
+                raise RuleError(unknown("option", key, keys))
+            name = pick_by_start("option", key, names)
+        if name not in offered:
+            raise RuleError(f"{self.refusals[name]} Choose from {', '.join(keys)}.")
+        return offered[name]
 
     def choose(self, key: str) -> "Outcome":
         """The outcome after taking the option with that key."""
-        offered = {alias: option for option in self.options[::-1] for alias in option.aliases}
-        offered |= {option.key: option for option in self.options}
-        if (name := find(key, offered)) is not None:
-            return replace(offered[name].then(), chosen=(*self.chosen, offered[name]))
-        keys = [option.key for option in self.options]
-        if (name := find(key, self.refusals)) is not None:
-            raise RuleError(f"{self.refusals[name]} Choose from {', '.join(keys)}.")
-        raise RuleError(unknown("option", key, keys))
+        option = self.option(key)
+        return replace(option.then(), chosen=(*self.chosen, option))
 
     def then(self, *steps: str, **changes: Any) -> Self:
         """This outcome with further steps and some fields replaced, and nothing left to choose."""

@@ -1,34 +1,30 @@
 """Hand edits of a character's sheet."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, replace
-from typing import Annotated, ClassVar, get_args
+from typing import Annotated, Any, ClassVar, get_args
 
 from dicelens.names import find
+from dicelens.rules.core.edits import WHO, Edit
+from dicelens.rules.core.elements import element
 from dicelens.rules.core.errors import RuleError
-from dicelens.rules.core.state import Approach, Character, Condition, Item, Severity, State, put
-from dicelens.rules.core.terms import About, Form, pairs, whole
+from dicelens.rules.core.state import (
+    MOST_BOONS,
+    MOST_LEVEL,
+    MOST_MAGIC,
+    MOST_MODIFIER,
+    Approach,
+    Character,
+    Item,
+    State,
+    put,
+)
+from dicelens.rules.core.terms import About, pairs, whole
 from dicelens.rules.core.words import joined, new_name, own_spelling, pick
-from dicelens.rules.games.dad6.challenge import MOST_BOONS, MOST_LEVEL
-from dicelens.rules.games.dcc import MOST_MODIFIER
-from dicelens.rules.games.glasspunk.cast import MOST_MAGIC
-from dicelens.rules.games.glasspunk.spells import element
 
-_APPROACH_DICE = 8
-_WHO = About("The character's name.", suggest="characters")
-
-
-@dataclass(frozen=True, slots=True)
-class Edit(Form, ABC):
-    """A change made by hand. `command` and `example` give its place on the command line."""
-
-    command: ClassVar[str]
-    example: ClassVar[str]
-
-    @abstractmethod
-    def apply(self, state: State) -> State:
-        """The state after the edit."""
+_USUAL_APPROACH_DICE = 8
+_MOST_IN_AN_APPROACH = 20
+CLEARED: dict[str, Any] = {"level": None, "approaches": {}, "abilities": {}, "spells": None}
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +36,7 @@ class SetCharacter(Edit):
     command: ClassVar[str] = "character set"
     example: ClassVar[str] = "Ada --magic 2 --boons 1"
 
-    name: Annotated[str, _WHO]
+    name: Annotated[str, WHO]
     _: KW_ONLY
     magic: Annotated[int | None, About("Magic in hand (Glasspunk).", 0, MOST_MAGIC)] = None
     max_magic: Annotated[
@@ -48,11 +44,17 @@ class SetCharacter(Edit):
     ] = None
     level: Annotated[int | None, About("Level (Do Anything D6).", 1, MOST_LEVEL)] = None
     boons: Annotated[int | None, About("Boons for the next challenge.", 0, MOST_BOONS)] = None
-    force: Annotated[int | None, About("Dice in Force (D6 Storyteller).", 1, 5)] = None
-    finesse: Annotated[int | None, About("Dice in Finesse.", 1, 5)] = None
-    mind: Annotated[int | None, About("Dice in Mind.", 1, 5)] = None
-    presence: Annotated[int | None, About("Dice in Presence.", 1, 5)] = None
+    force: Annotated[
+        int | None, About("Dice in Force (D6 Storyteller).", 1, _MOST_IN_AN_APPROACH)
+    ] = None
+    finesse: Annotated[int | None, About("Dice in Finesse.", 1, _MOST_IN_AN_APPROACH)] = None
+    mind: Annotated[int | None, About("Dice in Mind.", 1, _MOST_IN_AN_APPROACH)] = None
+    presence: Annotated[int | None, About("Dice in Presence.", 1, _MOST_IN_AN_APPROACH)] = None
     ability: Annotated[Sequence[str], About("An ability's modifier (DCC): agility=1.")] = ()
+    clear: Annotated[
+        Sequence[str],
+        About("Unset level, approaches, abilities, spells, or one ability.", suggest="clearable"),
+    ] = ()
 
     def apply(self, state: State) -> State:
         name = state.named(self.name)
@@ -60,11 +62,29 @@ class SetCharacter(Edit):
             state, characters=put(state.characters, name, self._on(state.characters[name]))
         )
 
+    def news(self, changes: str, before: State) -> str:
+        after = self.apply(before)
+        total = sum(after.characters[after.named(self.name)].approaches.values())
+        if changes and any(self._spread) and total != _USUAL_APPROACH_DICE:
+            return f"{changes} (the approaches total {total}, not the usual {_USUAL_APPROACH_DICE})"
+        return Edit.news(self, changes, before)
+
+    @property
+    def _spread(self) -> tuple[int | None, ...]:
+        return self.force, self.finesse, self.mind, self.presence
+
     def _on(self, sheet: Character) -> Character:
+        for typed in self.clear:
+            name = pick("part of the sheet", typed, [*sheet.abilities, *CLEARED])
+            without = {"abilities": put(sheet.abilities, name, None)}
+            sheet = replace(sheet, **without if name in sheet.abilities else {name: CLEARED[name]})
         most = sheet.max_magic if self.max_magic is None else self.max_magic
-        magic = min(sheet.magic, most) if self.magic is None else self.magic
+        # A form sends the Magic in hand along unchanged, which is no reason to keep the pool large.
+        magic = min(sheet.magic, most) if self.magic in (None, sheet.magic) else self.magic or 0
         if magic > most:
-            raise RuleError(f"{magic} Magic overfills a pool of {most}. Raise max-magic as well.")
+            raise RuleError(
+                f"{magic} Magic overfills a pool of {most}. Raise the Magic after a rest as well."
+            )
         abilities = dict(sheet.abilities)
         for name, modifier in pairs(self.ability).items():
             number = whole(name, modifier, -MOST_MODIFIER, MOST_MODIFIER)
@@ -80,19 +100,12 @@ class SetCharacter(Edit):
         )
 
     def _approaches(self, sheet: Character) -> dict[str, int]:
-        given = (self.force, self.finesse, self.mind, self.presence)
-        if not any(given):
+        if not any(self._spread):
             return dict(sheet.approaches)
-        spread = {
+        return {
             name: dice or sheet.approaches.get(name, 1)
-            for name, dice in zip(get_args(Approach), given, strict=True)
+            for name, dice in zip(get_args(Approach), self._spread, strict=True)
         }
-        if sum(spread.values()) != _APPROACH_DICE:
-            raise RuleError(
-                f"{joined(f'{name} {dice}' for name, dice in spread.items())} make "
-                f"{sum(spread.values())} dice. Spread exactly {_APPROACH_DICE}, at least 1 each."
-            )
-        return spread
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,6 +130,30 @@ class AddCharacter(SetCharacter):
 
 
 @dataclass(frozen=True, slots=True)
+class RenameCharacter(Edit):
+    """Give a character a new name. Their sheet and their colours go with it."""
+
+    key: ClassVar[str] = "rename-character"
+    title: ClassVar[str] = "Rename a character"
+    command: ClassVar[str] = "character rename"
+    example: ClassVar[str] = "Ada Adeline"
+
+    name: Annotated[str, WHO]
+    new_name: Annotated[str, About("What they are to be called.")]
+
+    def apply(self, state: State) -> State:
+        old, new = state.named(self.name), new_name("character", self.new_name)
+        if (taken := find(new, state.characters)) not in (None, old):
+            raise RuleError(f"There is already a character {taken}. Choose another name.")
+        characters = {new if name == old else name: s for name, s in state.characters.items()}
+        pools = {colour: new if owner == old else owner for colour, owner in state.pools.items()}
+        return replace(state, characters=characters, pools=pools)
+
+    def news(self, changes: str, before: State) -> str:
+        return f"{before.named(self.name)} is now called {new_name('character', self.new_name)}"
+
+
+@dataclass(frozen=True, slots=True)
 class RemoveCharacter(Edit):
     """Remove a character. Their rolls stay in the history."""
 
@@ -125,31 +162,12 @@ class RemoveCharacter(Edit):
     command: ClassVar[str] = "character remove"
     example: ClassVar[str] = "Ada"
 
-    name: Annotated[str, _WHO]
+    name: Annotated[str, WHO]
 
     def apply(self, state: State) -> State:
         name = state.named(self.name)
         pools = {colour: owner for colour, owner in state.pools.items() if owner != name}
         return replace(state, characters=put(state.characters, name, None), pools=pools)
-
-
-@dataclass(frozen=True, slots=True)
-class Rest(Edit):
-    """Rest, which refills Magic."""
-
-    key: ClassVar[str] = "rest"
-    title: ClassVar[str] = "Rest"
-    command: ClassVar[str] = "character rest"
-    example: ClassVar[str] = "Ada"
-
-    name: Annotated[
-        str | None, About("Who rests: everyone, if left out.", suggest="characters")
-    ] = None
-
-    def apply(self, state: State) -> State:
-        for name in [state.named(self.name)] if self.name else list(state.characters):
-            state = state.with_sheet(name, magic=state.characters[name].max_magic)
-        return state
 
 
 @dataclass(frozen=True, slots=True)
@@ -161,7 +179,7 @@ class AddItem(Edit):
     command: ClassVar[str] = "inventory add"
     example: ClassVar[str] = "Ada canteen --element blue"
 
-    character: Annotated[str, _WHO]
+    character: Annotated[str, WHO]
     item: Annotated[str, About("The item's name.")]
     _: KW_ONLY
     element: Annotated[str | None, About("The element that it holds.", suggest="elements")] = None
@@ -181,57 +199,26 @@ class RemoveItem(Edit):
     command: ClassVar[str] = "inventory remove"
     example: ClassVar[str] = "Ada canteen"
 
-    character: Annotated[str, _WHO]
+    character: Annotated[str, WHO]
     item: Annotated[str, About("The item's name.", suggest="items")]
-
-    def apply(self, state: State) -> State:
-        name = state.named(self.character)
-        items = list(state.characters[name].inventory)
-        names = [item.name for item in items]
-        del items[names.index(pick("item", self.item, names))]
-        return state.with_sheet(name, inventory=tuple(items))
-
-
-@dataclass(frozen=True, slots=True)
-class SetCondition(Edit):
-    """Give a character a condition (D6 Storyteller), or change one."""
-
-    key: ClassVar[str] = "set-condition"
-    title: ClassVar[str] = "Set a condition"
-    command: ClassVar[str] = "condition set"
-    example: ClassVar[str] = 'Ada "Sprained wrist" --level moderate --approach finesse'
-
-    character: Annotated[str, _WHO]
-    name: Annotated[str, About("The condition's name.", suggest="conditions")]
     _: KW_ONLY
-    level: Annotated[Severity | None, About("How bad it is: a new one is minor.")] = None
-    approach: Annotated[
-        Approach | None, About("The approach concerned: a new one concerns them all.")
+    element: Annotated[
+        str | None, About("Of several so named, the one that holds this.", suggest="elements")
+    ] = None
+    slot: Annotated[
+        int | None, About("Of several so named, the one in this slot, counted from 1.", 1, 9999)
     ] = None
 
     def apply(self, state: State) -> State:
         who = state.named(self.character)
-        conditions = state.characters[who].conditions
-        name = own_spelling("condition", self.name, conditions)
-        old = conditions.get(name, Condition("minor"))
-        new = Condition(self.level or old.level, self.approach or old.approach)
-        return state.with_sheet(who, conditions=put(conditions, name, new))
-
-
-@dataclass(frozen=True, slots=True)
-class RemoveCondition(Edit):
-    """Clear a condition with no roll."""
-
-    key: ClassVar[str] = "remove-condition"
-    title: ClassVar[str] = "Clear a condition"
-    command: ClassVar[str] = "condition remove"
-    example: ClassVar[str] = 'Ada "Sprained wrist"'
-
-    character: Annotated[str, _WHO]
-    name: Annotated[str, About("The condition's name.", suggest="conditions")]
-
-    def apply(self, state: State) -> State:
-        who = state.named(self.character)
-        conditions = state.characters[who].conditions
-        name = pick("condition", self.name, conditions)
-        return state.with_sheet(who, conditions=put(conditions, name, None))
+        items = state.characters[who].inventory
+        name = pick("item", self.item, [item.name for item in items])
+        named = {n: item for n, item in enumerate(items, start=1) if find(name, [item.name])}
+        held = self.element and element(self.element)
+        chosen = [n for n in named if self.slot in (None, n) and held in (None, named[n].element)]
+        if not chosen:
+            slots = joined(
+                f"slot {n} ({item.element or 'no element'})" for n, item in named.items()
+            )
+            raise RuleError(f"{who} has no such {name}: there is one in {slots}.")
+        return state.with_sheet(who, inventory=items[: chosen[0] - 1] + items[chosen[0] :])

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal, Self, TypeVar
 
+from dicelens.rules.core.elements import Recipe
 from dicelens.rules.core.words import pick
-from dicelens.rules.games.glasspunk.spells import Recipe
 
 Approach = Literal["Force", "Finesse", "Mind", "Presence"]
 Severity = Literal["minor", "moderate", "severe", "out"]
@@ -13,6 +13,10 @@ Chain = Literal["standard", "extended"]
 
 DEFAULT_MAGIC = 6
 DEFAULT_PENALTY = 3
+MOST_MAGIC = 999
+MOST_BOONS = 999
+MOST_LEVEL = 100
+MOST_MODIFIER = 50
 
 _T = TypeVar("_T")
 
@@ -42,7 +46,10 @@ class Condition:
 
 @dataclass(frozen=True, slots=True)
 class Character:
-    """One sheet for every game. `level` and `approaches` state a pool only once they are set."""
+    """One sheet for every game. `level` and `approaches` state a pool only once they are set.
+
+    A character whose `spells` are None knows them all.
+    """
 
     magic: int = DEFAULT_MAGIC
     max_magic: int = DEFAULT_MAGIC
@@ -52,13 +59,15 @@ class Character:
     abilities: Mapping[str, int] = field(default_factory=dict)
     inventory: tuple[Item, ...] = ()
     conditions: Mapping[str, Condition] = field(default_factory=dict)
+    spells: tuple[str, ...] | None = None
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
         """One entry of the `characters` in `State.to_json`."""
         inventory = tuple(Item(**item) for item in data["inventory"])
         conditions = {name: Condition(**each) for name, each in data["conditions"].items()}
-        return cls(**{**data, "inventory": inventory, "conditions": conditions})
+        spells = None if data.get("spells") is None else tuple(data["spells"])
+        return cls(**{**data, "inventory": inventory, "conditions": conditions, "spells": spells})
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,10 +80,11 @@ class Scarcity:
 
 @dataclass(frozen=True, slots=True)
 class Clock:
-    """A countdown, whose threat has happened once `left` is 0."""
+    """A countdown, whose threat has happened once `left` is 0. It may be `linked` to every roll."""
 
     left: int
     size: int
+    linked: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,11 +96,16 @@ class Settings:
     lift_limited: bool = False
     chain: Chain = "standard"
     net: bool = False
+    starter_book: bool = True
 
 
 @dataclass(frozen=True, slots=True)
 class State:
-    """Characters and trackers. `elements` and `pools` bind the names of colours."""
+    """Characters and trackers. `elements` and `pools` bind the names of colours.
+
+    `bane_kinds` holds the kind of each bane that the table has named. `carried` holds the terms
+    that each of the players' own games carries from one roll to the next.
+    """
 
     characters: Mapping[str, Character] = field(default_factory=dict)
     scene: Mapping[str, Scarcity] = field(default_factory=dict)
@@ -101,6 +116,8 @@ class State:
     pools: Mapping[str, str] = field(default_factory=dict)
     spells: Mapping[str, Recipe] = field(default_factory=dict)
     last_surge: Recipe | None = None
+    bane_kinds: Mapping[str, str] = field(default_factory=dict)
+    carried: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
 
     def named(self, typed: str) -> str:
         """A character's name in its own spelling."""
@@ -115,10 +132,15 @@ class State:
         return replace(self, characters=put(self.characters, name, sheet))
 
     def to_json(self) -> dict[str, Any]:
-        """The state as the campaign stores it and the page shows it."""
+        """The state as the campaign stores it and the page shows it. Unset extras are left out."""
         data = asdict(self)
         for sheet in data["characters"].values():
             sheet["inventory"] = list(sheet["inventory"])
+            if (spells := sheet.pop("spells")) is not None:
+                sheet["spells"] = list(spells)
+        for clock in data["clocks"].values():
+            if not clock["linked"]:
+                del clock["linked"]
         return data
 
     @classmethod

@@ -11,7 +11,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import MISSING, Field, dataclass, fields
 from types import NoneType, UnionType
-from typing import Any, ClassVar, Literal, Self, Union, get_args, get_origin
+from typing import Annotated, Any, ClassVar, Literal, Self, Union, get_args, get_origin
 
 from dicelens.names import fold
 from dicelens.rules.core.errors import RuleError
@@ -33,6 +33,8 @@ class About:
     A game's term `lasts` for one `roll` if it uses something up, for one `roller` if it describes
     who rolls, and otherwise for the `game`. `label` stands in for a name that would not do as a
     caption. An `everyday` term is always in view, where a game has too many to show them all.
+    A term that may be given `several` times keeps the first, and all of them in the field so named.
+    A page starts a `preset` term at its first suggestion, or on, though it may be left out.
     """
 
     help: str
@@ -42,6 +44,8 @@ class About:
     lasts: Literal["roll", "roller", "game"] = "game"
     label: str | None = None
     everyday: bool = False
+    several: str | None = None
+    preset: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,8 +78,10 @@ class Term:
                 return pick(label, str(raw), self.options)
             case "text":
                 return _text(label, raw)
+            case "list" if isinstance(raw, Mapping):
+                return tuple(_text(label, f"{name}={value}") for name, value in raw.items())
             case "list":
-                return split(raw if isinstance(raw, list | tuple) else [raw], label)
+                return split(_items(raw), label)
 
     def to_json(self) -> dict[str, Any]:
         """What is needed to offer an input for this term."""
@@ -85,6 +91,8 @@ class Term:
             "label": self.about.label or self.name.replace("_", " ").capitalize(),
             "help": self.about.help,
             "everyday": self.about.everyday,
+            "preset": self.required or self.about.preset,
+            "several": bool(self.about.several),
             "suggest": self.about.suggest,
             "default": list(self.default or ()) if self.kind == "list" else self.default,
             "required": self.required,
@@ -103,14 +111,22 @@ class Form:
 
     def __post_init__(self) -> None:
         for term in terms_of(type(self)):
-            object.__setattr__(self, term.name, term.parse(getattr(self, term.name)))
+            value = getattr(self, term.name)
+            if several := term.about.several:
+                named = tuple(map(term.parse, _items(value)))
+                listed = tuple(map(term.parse, _items(getattr(self, several))))
+                every = listed if named == listed[:1] else named + listed
+                object.__setattr__(self, several, every)
+                value = next(iter(every), None)
+            object.__setattr__(self, term.name, term.parse(value))
 
     @classmethod
     def from_json(cls, given: Mapping[str, object]) -> Self:
         """The form for named values. None and empty text stand for a term left out."""
         terms = {term.name: term for term in terms_of(cls)}
+        names = [field.name for field in fields(cls)]
         values = {
-            pick("term", name, terms): value
+            pick("term", name, names): value
             for name, value in given.items()
             if value is not None and value != ""
         }
@@ -132,7 +148,7 @@ class Form:
 
 def terms_of(form: type[Form]) -> tuple[Term, ...]:
     """A form's terms, in the order of its fields."""
-    return tuple(_describe(field) for field in fields(form))
+    return tuple(_describe(field) for field in fields(form) if get_origin(field.type) is Annotated)
 
 
 def whole(label: str, raw: object, least: float | None = None, most: float | None = None) -> int:
@@ -169,6 +185,10 @@ def _describe(field: Field[Any]) -> Term:
     required = field.default is MISSING
     default = None if required else field.default
     return Term(field.name, kind, about, default, required, not field.kw_only, options)
+
+
+def _items(raw: object) -> list[object]:
+    return [each for each in (raw if isinstance(raw, list | tuple) else [raw]) if each is not None]
 
 
 def _plain_digits(raw: object) -> str:

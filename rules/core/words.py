@@ -7,6 +7,7 @@ from dicelens.names import find, fold, unknown
 from dicelens.rules.core.errors import RuleError
 
 LONGEST_NAME = 60
+_MOST_LISTED = 6
 
 
 def counted(count: int, one: str, many: str | None = None) -> str:
@@ -31,6 +32,18 @@ def pick(kind: str, typed: str, known: Iterable[str], remedy: str = "") -> str:
     if (name := find(typed, names)) is None:
         raise RuleError(f"{unknown(kind, typed, names)} {remedy}".strip())
     return name
+
+
+def pick_by_start(kind: str, typed: str, known: Iterable[str], remedy: str = "") -> str:
+    """As `pick`, where the start of just one name is enough."""
+    names, start = list(known), fold(typed)
+    begun = [name for name in names if start and fold(name).startswith(start)]
+    if not begun or find(typed, begun):
+        return pick(kind, typed, names, remedy)
+    if len(begun) > 1:
+        some = [*begun[:_MOST_LISTED], *["others"] * (len(begun) > _MOST_LISTED)]
+        raise RuleError(f'"{typed}" could be {joined(some, "or")}. Type more of the name.')
+    return begun[0]
 
 
 def new_name(kind: str, typed: str) -> str:

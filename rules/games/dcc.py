@@ -11,13 +11,11 @@ from dicelens.rules.core.errors import RuleError
 from dicelens.rules.core.game import Game, Need, Plan, Situation
 from dicelens.rules.core.odds import Odds
 from dicelens.rules.core.outcome import Outcome
-from dicelens.rules.core.state import Chain
+from dicelens.rules.core.state import MOST_MODIFIER, Chain
+from dicelens.rules.core.table_edits import CHAIN, NET
 from dicelens.rules.core.terms import About
 from dicelens.rules.core.words import counted, pick
 
-MOST_MODIFIER = 50
-CHAIN = About("The dice chain: d2 to d20, or extended, d3 to d30.")
-NET = About("Let Raises and Lowers cancel each other.", label="Net Raises against Lowers")
 _CHAINS = {
     "standard": (2, 4, 6, 8, 10, 12, 20),
     "extended": (3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 30),

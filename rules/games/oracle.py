@@ -1,6 +1,6 @@
 """Colour oracles: each colour asks a question, and one throw answers them all."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Annotated, ClassVar
@@ -14,6 +14,23 @@ from dicelens.rules.core.words import joined
 
 
 @dataclass(frozen=True, slots=True)
+class Prompt:
+    """What one colour of an oracle asks, and the answer for each face."""
+
+    question: str
+    answers: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class OracleSheet:
+    """An oracle's prompts, by colour."""
+
+    name: str
+    prompts: Mapping[str, Prompt]
+    text: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Oracle(Game):
     """Ask a colour oracle: one die of each of its colours, each answering its own question."""
 
@@ -23,9 +40,13 @@ class Oracle(Game):
 
     oracle: Annotated[str, About("An oracle's name, or its TOML file.", suggest="oracles")]
 
+    @classmethod
+    def suggestions(cls, at: Situation) -> Mapping[str, Iterable[str]]:
+        return {"oracles": at.library.names("oracle")}
+
     def plan(self, at: Situation) -> Plan:
         colours = at.library.oracle(self.oracle).prompts
-        pick_up = f"Pick up one die of each: {joined(colours)}."
+        pick_up = f"Pick up one die of each: {joined(map(at.any_of, colours))}."
         return Plan(pick_up, tuple(map(Need, colours)), match="colour")
 
     def odds(self, at: Situation) -> Odds:

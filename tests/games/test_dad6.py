@@ -103,3 +103,21 @@ def test_the_result_says_whose_die_earned_the_boon():
     game = DoAnything(level=1, helpers=1)
     outcome = resolve(game, "blue=2,blue=3,blue=1,green=6", bind={"green": "helper"})
     assert outcome.details["earned_by"] == ["helpers"]
+
+
+def test_a_bane_of_the_tables_own_acts_as_its_kind():
+    table = table_with("Ada")
+    table.edit("set-bane", {"name": "The dog wakes", "kind": "1", "steps": 0})
+    assert keys(turn_of(table, "dad6", "1"))[:2] == ["Enemies close in", "The dog wakes"]
+    taken = keep(table, "dad6", "1", "1", bane="the dog wakes")
+    assert taken["steps"][-1].startswith("The dog wakes: a threat gets nearer")
+    assert turn_of(table, "bane", "1").outcome.default == "The dog wakes"
+    paid = keep(table, "dad6", "6,6", "the dog")
+    assert "the enemies fall back, and it leaves play" in paid["steps"][-1]
+    table.edit("forget-bane", {"name": "The dog wakes"})
+    assert turn_of(table, "bane", "1").settled
+
+
+def test_boons_that_no_sheet_holds_are_handed_on_as_a_term():
+    assert resolve(DoAnything(), [6, 6, 6]).choose("carry").carries == {"boons": 2}
+    assert not turn_of(table_with("Ada"), "dad6", "6,6", "carry", actor="Ada").outcome.carries

@@ -6,7 +6,7 @@ from itertools import combinations
 import pytest
 
 from dicelens import ActionRoll, Cast, DicelensError, resolve
-from dicelens.rules.games.glasspunk.spells import ELEMENTS
+from dicelens.rules.core.elements import ELEMENTS
 from dicelens.table.table import Table
 from tests.games.playing import keep, keys, table_with, turn_of
 
@@ -126,3 +126,31 @@ def test_the_starter_book_has_every_pair_and_some_longer_recipes():
     recipes = [frozenset(each.spell.recipe) for each in Table().spells()]
     assert {frozenset(pair) for pair in combinations(ELEMENTS, 2)} <= set(recipes)
     assert sum(len(recipe) >= 3 for recipe in recipes) >= 3
+
+
+def test_a_campaign_can_leave_out_the_starter_book():
+    table = table_with("Ada")
+    table.edit("save-spell", {"name": "Spark", "recipe": "red=1,white=1"})
+    table.edit("settings", {"starter_book": False})
+    assert [each.spell.name for each in table.spells()] == ["Spark"]
+    assert keys(turn_of(table, "cast", "red=4,white=4", spell="sp")) == ["tilt", "surge", "cancel"]
+
+
+def test_a_character_with_known_spells_is_offered_only_those():
+    table = table_with("Ada", "Bo")
+    for spell in ("blast", "smoke"):
+        table.edit("learn-spell", {"character": "Ada", "spell": spell})
+    dice = "red=3,white=2"  # Heat shimmer, to anyone who knows it
+    offered = keys(turn_of(table, "cast", dice, actor="Ada", spell="Blast"))
+    assert offered == ["tilt", "Smoke screen", "surge", "cancel"]
+    assert "Heat shimmer" in keys(turn_of(table, "cast", dice, actor="Bo", spell="Blast"))
+    table.edit("unlearn-spell", {"character": "Ada", "spell": "smoke"})
+    with pytest.raises(DicelensError, match="Ada does not know Smoke screen"):
+        table.prepare("cast", {"spell": "smoke screen"}, actor="Ada")
+
+
+def test_the_start_of_a_name_is_enough_only_where_one_spell_has_it():
+    outcome = resolve(Cast("bla"), "red=3,white=3")
+    assert outcome.choose("heat").details["cast"] == "Heat shimmer"
+    with pytest.raises(DicelensError, match=r"could be Smoke screen.*Type more"):
+        resolve(Cast("s"), "red=3,white=3")

@@ -21,7 +21,7 @@ from dicelens import (
     odds,
 )
 from dicelens.rules.core.dice import RolledDie
-from dicelens.rules.games.glasspunk.spells import ELEMENTS
+from dicelens.rules.core.elements import ELEMENTS
 from dicelens.table.table import Table
 
 

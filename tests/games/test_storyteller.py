@@ -39,9 +39,67 @@ def test_results(dice, terms, name, effect, ticks):
     assert (outcome.details["effect"], outcome.details["clock_ticks"]) == (effect, ticks)
 
 
-def test_eight_dice_are_spread_over_the_approaches(table):
-    with pytest.raises(DicelensError, match="make 9 dice"):
-        table.edit("set-character", {"name": "Ada", "force": 4})
+def test_approaches_need_not_total_eight_but_it_is_noted(table):
+    assert (
+        "total 9, not the usual 8"
+        in table.edit("set-character", {"name": "Ada", "force": 4}).summary
+    )
+    assert pool(table, approach="force") == 4
+    assert "usual" not in table.edit("set-character", {"name": "Ada", "force": 3}).summary
+
+
+@pytest.mark.parametrize(
+    ("more", "dice"),
+    [
+        ("", 3 + 3 + 3),
+        ("--assist-approach presence", 3 + 1 + 1),
+        ("--assist-approach mind --assist-approach presence", 3 + 2 + 1),
+        ("--assist-pool 2", 3 + 2 + 2),
+        ("--assist-pool 1 --assist-pool 4", 3 + 1 + 4),
+    ],
+)
+def test_every_helper_adds_their_dice(table, cli, more, dice):
+    table.edit("add-character", {"name": "Cy", **APPROACHES})
+    line = f"roll storyteller --as Ada --approach force --assist Bo --assist Cy --json {more}"
+    result = cli(*line.split(), "--dice", "4," * dice).json
+    assert result["steps"][-1] == "For assisting, Bo and Cy share the consequence."
+    assert (result["terms"]["assist"], result["terms"]["assists"]) == ("Bo", ["Bo", "Cy"])
+    assert Storyteller.from_json(result["terms"]).to_json() == result["terms"]
+
+
+def test_python_has_the_first_name_beside_the_list():
+    assert Storyteller(assist="Bo, the Bold").assists == ("Bo, the Bold",)
+    assert Storyteller(clocks=["Dawn", "Dusk"]).clock == "Dawn"
+
+
+@pytest.mark.parametrize(
+    ("terms", "words"),
+    [
+        ({"assist": ["Bo", "bo"]}, "twice"),
+        ({"assist": "Bo", "assist_pool": [1, 2]}, "2 pools for 1"),
+    ],
+)
+def test_helpers_that_do_not_pair_up_are_refused(table, terms, words):
+    with pytest.raises(DicelensError, match=words):
+        pool(table, **terms)
+
+
+def test_a_failure_moves_each_named_or_linked_clock_once(table):
+    for name in ("Dawn", "Dusk", "Idle", "Tide"):
+        table.edit("set-clock", {"name": name, "linked": name in ("Dusk", "Tide")})
+    keep(table, "storyteller", "1", clock=["dawn", "Dusk"])
+    keep(table, "storyteller", "6")
+    assert [clock.left for clock in table.state().clocks.values()] == [3, 3, 4, 3]
+
+
+def test_a_running_clock_is_not_started_again_in_silence(table):
+    table.edit("set-clock", {"name": "Dawn", "left": 2})
+    with pytest.raises(DicelensError, match="already running, with 2 of 4 left"):
+        table.edit("set-clock", {"name": "dawn", "size": 6})
+    table.edit("set-clock", {"name": "Dawn", "linked": True})
+    assert table.state().to_json()["clocks"]["Dawn"] == {"left": 2, "size": 4, "linked": True}
+    table.edit("set-clock", {"name": "Dawn", "left": 0})
+    assert "starts again" in table.edit("set-clock", {"name": "Dawn"}).summary
 
 
 def test_position_moves_the_pool_only_by_the_setting(table):

@@ -11,9 +11,8 @@ from hypothesis import strategies as st
 
 from dicelens import Answers, DicelensError
 from dicelens.rules.core.dice import parse_dice
-from dicelens.rules.core.edits import EDITS
 from dicelens.rules.core.terms import terms_of
-from dicelens.rules.games.registry import GAMES
+from dicelens.rules.games.registry import EDITS, GAMES
 from dicelens.table.table import Table
 from tests.games.playing import APPROACHES, seen, table_with, turn_of
 
@@ -53,7 +52,7 @@ def test_names_in_any_case_and_spelling(cli, spell, dice):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("cast|Blast of flam|--dice|red=4", 'Did you mean "Blast of flame"?'),
+        ("cast|Blast of flaem|--dice|red=4", 'Did you mean "Blast of flame"?'),
         ("cast|Mire|--dice|bleu=4,black=4", 'Did you mean "blue"?'),
         ("cast|Mire|--dice|4,4", "name each: blue=4,black=4"),
         ("cast|Mire|--dice|blue=4,|black=4", "looks like dice"),

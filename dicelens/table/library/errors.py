@@ -1,7 +1,9 @@
-"""What reading a spellbook or an oracle raises."""
+"""What reading a player's file raises, and the size past which it does."""
 
 from dicelens.errors import DicelensError
 
+LARGEST_MB = 2
+
 
 class LibraryError(DicelensError):
-    """A spellbook or oracle is missing or holds a mistake. The message names the file and entry."""
+    """A player's file is missing or holds a mistake. The message names the file and entry."""

@@ -5,11 +5,11 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, StrictInt
 
-from dicelens.names import find
+from dicelens.names import find, fold
 from dicelens.rules.core.errors import RuleError
-from dicelens.rules.core.game import OracleSheet, Prompt
 from dicelens.rules.core.words import new_name
 from dicelens.rules.games.glasspunk.spells import Spell, make_recipe, parse_recipe, spell_name
+from dicelens.rules.games.oracle import OracleSheet, Prompt
 from dicelens.table.library.toml_file import checked, entry, load
 
 
@@ -42,8 +42,8 @@ class _Die(_Table):
     answers: list[str] = Field(description='Write six in a list: answers = ["a", "b", ...].')
 
 
-def read_spellbook(path: Path) -> list[Spell]:
-    """The spells of one file, in its order."""
+def read_spellbook(path: Path) -> dict[str, Spell]:
+    """The spells of one file by their folded names, in its order."""
     with entry(path, "at the top"):
         book = checked(_Book, load(path))
     spells: dict[str, Spell] = {}
@@ -51,13 +51,13 @@ def read_spellbook(path: Path) -> list[Spell]:
         with entry(path, _label("spell", number, table, "name")):
             written = checked(_Spell, table)
             name, recipe = spell_name(written.name), written.recipe
-            if find(name, spells):
+            if fold(name) in spells:
                 raise RuleError("An earlier spell has that name. Rename one of them.")
             numbers = (
                 parse_recipe(recipe) if isinstance(recipe, str) else make_recipe(recipe.items())
             )
-            spells[name] = Spell(name, numbers, written.text, book.name or path.stem)
-    return list(spells.values())
+            spells[fold(name)] = Spell(name, numbers, written.text, book.name or path.stem)
+    return spells
 
 
 def read_oracle(path: Path) -> OracleSheet:

@@ -15,10 +15,9 @@ from pydantic import BaseModel, ValidationError
 from dicelens.files import check_version, read_bounded
 from dicelens.names import find, unknown
 from dicelens.rules.core.errors import RuleError
-from dicelens.table.library.errors import LibraryError
+from dicelens.table.library.errors import LARGEST_MB, LibraryError
 
 VERSION = 1
-_LARGEST_MB = 2
 # The parser's cost grows with the square of a key's depth, by a kilobyte for each table or list,
 # and by a hundred bytes for each digit. No file that we read comes near these limits.
 _DEEPEST = 16
@@ -40,8 +39,8 @@ def parse(typed: str, origin: Path | str) -> dict[str, Any]:
 
     Errors name `origin`. A text too large or too deep to be ours is refused before it is parsed.
     """
-    if len(typed.encode(errors="replace")) > _LARGEST_MB * 2**20:
-        raise LibraryError(f"{origin} is too large: over {_LARGEST_MB} MB. Shorten it.")
+    if len(typed.encode(errors="replace")) > LARGEST_MB * 2**20:
+        raise LibraryError(f"{origin} is too large: over {LARGEST_MB} MB. Shorten it.")
     plain = re.sub(r"\r\n?", "\n", typed.removeprefix("\ufeff")).replace("\N{NO-BREAK SPACE}", " ")
     text = unicodedata.normalize("NFC", plain)
     if excess := _excess(text):
@@ -91,7 +90,7 @@ def checked(model: type[_Model], table: object) -> _Model:
 
 
 def _decode(path: Path) -> str:
-    data = read_bounded(path, _LARGEST_MB, LibraryError)
+    data = read_bounded(path, LARGEST_MB, LibraryError)
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         return data.decode("utf-16" if wide else "utf-8-sig")

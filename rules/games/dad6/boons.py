@@ -1,17 +1,16 @@
 """After a Do Anything D6 challenge: spending excess boons, buying boons, and taking banes."""
 
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 
 from dicelens.rules.core.outcome import Choice, FollowUp, Outcome
 from dicelens.rules.core.words import counted
-from dicelens.rules.games.dad6.banes import FACE_OF, MEANINGS, BaneRoll, advance, pay_down
+from dicelens.rules.games.dad6.banes import BaneRoll, bane_choices, meanings, pay_down, take
 
 
 @dataclass(frozen=True, slots=True)
 class Stakes:
-    """What the table agreed before the roll. With no `banes` named, any of the six may come."""
+    """What the table agreed before the roll. With no `banes` named, any may come."""
 
     actor: str | None
     prize: str | None
@@ -29,12 +28,9 @@ def after_success(rolled: Outcome, stakes: Stakes, excess: int, fresh: int) -> O
 
 def after_failure(failed: Outcome, stakes: Stakes, shortfall: int) -> Outcome:
     """A failure, offering its bane, or the shortfall of boons at a bane each."""
-
-    def take(name: str) -> Outcome:
-        after, words = advance(name, failed.after, stakes.actor)
-        return failed.then(words, after=after)
-
-    options = _bane_choices(stakes.banes or MEANINGS, "Take the bane", take)
+    state = failed.after
+    taking = partial(take, failed, stakes.actor)
+    options = bane_choices(stakes.banes or meanings(state), state, "Take the bane", taking)
     if not stakes.banes:
         due = FollowUp(BaneRoll.key, "Now throw one die for the bane")
         later = partial(failed.then, "Failure brings a bane: roll for it next.", leads_to=due)
@@ -65,7 +61,7 @@ def _spend(so_far: Outcome, stakes: Stakes, left: int, fresh: int) -> Outcome:
     options = [_carry(so_far, stakes, left, min(left, fresh))]
     if stakes.time > stakes.min_time:
         options.append(Choice("time", "Spend a boon to halve the time", halve))
-    options += _bane_choices(so_far.after.banes, "Spend a boon to pay down", pay)
+    options += bane_choices(so_far.after.banes, so_far.after, "Spend a boon to pay down", pay)
     refusal = {"time": "The time spent is already the task's minimum."}
     return replace(so_far.offer(options, "carry"), refusals=refusal)
 
@@ -76,7 +72,11 @@ def _carry(so_far: Outcome, stakes: Stakes, left: int, kept: int) -> Choice:
         parts.append(f"let {counted(left - kept, 'boon')} from the last challenge lapse")
     label = ", and ".join(parts).capitalize()
     after = so_far.after.with_sheet(stakes.actor, boons=kept)
-    return Choice("carry", label, partial(so_far.then, f"{label}.", after=after))
+    steps, carries = [f"{label}."], {}
+    if kept and stakes.actor is None:
+        steps.append(f"No sheet holds them, so they are a term of that challenge: boons {kept}.")
+        carries = {"boons": kept}
+    return Choice("carry", label, partial(so_far.then, *steps, after=after, carries=carries))
 
 
 def _buy(failed: Outcome, stakes: Stakes, shortfall: int) -> Outcome:
@@ -97,24 +97,12 @@ def _pay_for(so_far: Outcome, stakes: Stakes, owed: int) -> Outcome:
         return so_far
 
     def pay(name: str) -> Outcome:
-        after, words = advance(name, so_far.after, stakes.actor)
-        return _pay_for(so_far.then(words, after=after), stakes, owed - 1)
+        return _pay_for(take(so_far, stakes.actor, name), stakes, owed - 1)
 
     in_play = so_far.after.banes
     verb = "Pay for a boon by advancing" if in_play else "Pay for a boon by starting"
-    return so_far.offer(_bane_choices(in_play or stakes.banes or MEANINGS, verb, pay))
-
-
-def _bane_choices(names: Iterable[str], verb: str, then: Callable[[str], Outcome]) -> list[Choice]:
-    return [
-        Choice(
-            name,
-            f'{verb} "{name}": {MEANINGS[name]}',
-            partial(then, name),
-            aliases=(FACE_OF[name], name.rstrip("?")),
-        )
-        for name in sorted(names, key=FACE_OF.__getitem__)
-    ]
+    banes = in_play or stakes.banes or meanings(so_far.after)
+    return so_far.offer(bane_choices(banes, so_far.after, verb, pay))
 
 
 def _prize(stakes: Stakes) -> list[str]:

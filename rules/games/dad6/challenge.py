@@ -9,16 +9,15 @@ from typing import Annotated, ClassVar
 from dicelens.rules.core.dice import MOST_DICE, RolledDie, faces
 from dicelens.rules.core.errors import RuleError
 from dicelens.rules.core.game import Game, Need, Plan, Situation, pool_plan
-from dicelens.rules.core.odds import Odds
+from dicelens.rules.core.odds import Odds, open_pool
 from dicelens.rules.core.outcome import Outcome
+from dicelens.rules.core.state import MOST_BOONS, MOST_LEVEL
 from dicelens.rules.core.terms import About
 from dicelens.rules.core.words import counted, joined
 from dicelens.rules.games.dad6.banes import bane_named
 from dicelens.rules.games.dad6.boons import Stakes, after_failure, after_success
 
 DICE_PER_TRADE = 8
-MOST_BOONS = 999
-MOST_LEVEL = 100
 _VERDICTS = ("Almost!", "Close!", "A miss!", "Lookout!", "DUCK!")
 
 
@@ -91,7 +90,7 @@ class DoAnything(Game):
     bane: Annotated[
         Sequence[str],
         About(
-            "A bane that failure may bring: any of the six, if left out.",
+            "A bane that failure may bring: any, if left out.",
             suggest="banes",
             label="Possible banes",
         ),
@@ -122,12 +121,17 @@ class DoAnything(Game):
             return Plan("Pick up your pool, which is 3 dice at level 1.", steps=tuple(steps))
         return pool_plan(needs, steps, helpers=None if self.helpers else ())
 
-    def odds(self, at: Situation) -> Odds | None:
+    def odds(self, at: Situation) -> Odds:
         # With no pool stated, the odds are those of a beginner's three dice.
-        pool = sum(need.count for need in self._sources(at)) or 3
+        return self._odds(sum(need.count for need in self._sources(at)) or 3, at)
+
+    def odds_of(self, dice: Sequence[RolledDie], at: Situation) -> Odds:
+        return self._odds(len(dice) + self.trade * DICE_PER_TRADE, at)
+
+    def _odds(self, pool: int, at: Situation) -> Odds:
         trades = range(pool // DICE_PER_TRADE + 1)
         if self.trade not in trades:
-            return None
+            raise open_pool("Give the pool (--pool 10), or the --level that it comes from.")
         wanted, good_faces = self.difficulty - self._in_hand(at), min(max(self.modifier + 1, 0), 6)
         rolled = {trade: pool - trade * DICE_PER_TRADE for trade in trades}
         chance = {t: _at_least(wanted - t, rolled[t], good_faces) for t in trades}
@@ -192,7 +196,7 @@ class DoAnything(Game):
         return at.sheet.boons if at.sheet else 0
 
     def _stakes(self, at: Situation) -> Stakes:
-        banes = tuple(dict.fromkeys(map(bane_named, self.bane)))
+        banes = tuple(dict.fromkeys(bane_named(typed, at.state) for typed in self.bane))
         time = self.time or 1.0
         return Stakes(at.actor, self.prize, banes, time, self.min_time, not self.all_or_nothing)
 

@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar
 
 from dicelens.rules.core.dice import RolledDie, faces
 from dicelens.rules.core.game import Game, Need, Plan, Situation, pool_plan
-from dicelens.rules.core.odds import Odds, band, highest_die
+from dicelens.rules.core.odds import Odds, band, highest_die, open_pool
 from dicelens.rules.core.outcome import Outcome
 from dicelens.rules.core.terms import About
 
@@ -32,13 +32,16 @@ class ActionRoll(Game):
             return Plan("Pick up one to six dice, one for each advantage.", most=_MOST)
         return replace(pool_plan([Need(None, self.pool)]), most=_MOST)
 
-    def odds(self, at: Situation) -> Odds | None:
+    def odds(self, at: Situation) -> Odds:
         if self.pool is None:
-            return None
+            raise open_pool("Give the pool: --pool 3.")
         six, mixed, bad = highest_die(self.pool)
         good = self.pool * Fraction(1, 6) * Fraction(5, 6) ** (self.pool - 1)
         chances = {"critical": six - good, "good": good, "mixed": mixed, "bad": bad}
         return Odds(chances, {"pool": self.pool})
+
+    def odds_of(self, dice: Sequence[RolledDie], at: Situation) -> Odds:
+        return replace(self, pool=len(dice)).odds(at)
 
     def resolve(self, dice: Sequence[RolledDie], at: Situation) -> Outcome:
         values = [die.value for die in dice]

@@ -1,7 +1,6 @@
 """Glasspunk's elemental spells."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from fractions import Fraction
 from functools import partial
@@ -9,27 +8,29 @@ from typing import Annotated, Any, ClassVar
 
 from dicelens.names import find, fold
 from dicelens.rules.core.dice import RolledDie
-from dicelens.rules.core.errors import RuleError
+from dicelens.rules.core.elements import ELEMENTS, Recipe, describe, recipe_words
+from dicelens.rules.core.errors import NoOdds, RuleError
 from dicelens.rules.core.game import Game, Need, Plan, Situation
 from dicelens.rules.core.odds import Odds, percent
 from dicelens.rules.core.outcome import Choice, Outcome
-from dicelens.rules.core.state import DEFAULT_MAGIC
+from dicelens.rules.core.state import DEFAULT_MAGIC, MOST_MAGIC
+from dicelens.rules.core.table_edits import SUBSETS
 from dicelens.rules.core.terms import About
-from dicelens.rules.core.words import counted, joined, pick
+from dicelens.rules.core.words import counted, joined
 from dicelens.rules.games.glasspunk.scene import Sources, sources
 from dicelens.rules.games.glasspunk.spells import (
-    Recipe,
     Spell,
-    describe,
+    known_spells,
     looks_like_recipe,
     parse_recipe,
-    recipe_words,
+    spell_named,
+    world_spells,
 )
-
-MOST_MAGIC = 999
-SUBSETS = About(
-    "Offer spells that use only some of the elements rolled.",
-    label="Offer spells of fewer elements",
+from dicelens.rules.games.glasspunk.tilt_cost import (
+    LEAST_THAT_COSTS_TO_CANCEL,
+    cancel_cost,
+    tilt_cost,
+    tilt_odds,
 )
 
 
@@ -44,11 +45,14 @@ class Cast(Game):
     uses: ClassVar[tuple[str, ...]] = ("magic", "max_magic", "inventory", "spells", "scene")
 
     spell: Annotated[
-        str,
+        str | None,
         About(
-            "A spell's name, or a recipe such as red=3,white=4.", suggest="spells", everyday=True
+            "A spell's name, or a recipe such as red=3,white=4. With none: what is in reach.",
+            suggest="spells",
+            preset=True,
+            everyday=True,
         ),
-    ]
+    ] = None
     _: KW_ONLY
     magic: Annotated[
         int | None,
@@ -71,85 +75,100 @@ class Cast(Game):
     ] = ()
     subsets: Annotated[bool | None, SUBSETS] = None
 
+    @classmethod
+    def suggestions(cls, at: Situation) -> Mapping[str, Iterable[str]]:
+        return {
+            "spells": [spell.name for spell in known_spells(at).values()],
+            "saved": at.state.spells,
+            "learnt": [name for each in at.state.characters.values() for name in each.spells or ()],
+        }
+
     def plan(self, at: Situation) -> Plan:
-        spell, drawn = self._spell_and_sources(at)
-        steps = (self._magic(at)[1], *drawn.steps)
-        if spell.book:
-            steps = (f"{spell.name} needs {recipe_words(spell.recipe)}.", *steps)
-        pick_up = f"Pick up one die of each: {joined(map(describe, spell.recipe))}."
-        return Plan(pick_up, tuple(map(Need, spell.recipe)), steps, match="element")
+        if (spell := self._spell(at)) is None:
+            at_hand = [each for each in ELEMENTS if not self._sources([each], at, False).lacking]
+            needs = tuple(Need(colour, 0, open=True) for colour in at_hand)
+            pick_up = "Pick up one die for each element that you call on."
+            return Plan(pick_up, needs, (self._magic(at)[1],), match="element")
+        dice = joined(describe(colour, at.any_of(colour)) for colour in spell.recipe)
+        steps = self._steps(spell, self._sources(spell.recipe, at), at)
+        needs = tuple(map(Need, spell.recipe))
+        return Plan(f"Pick up one die of each: {dice}.", needs, steps, match="element")
 
     def odds(self, at: Situation) -> Odds:
-        spell, drawn = self._spell_and_sources(at)
-        return _price(spell.recipe, drawn.penalties, self._magic(at)[0])
+        if (spell := self._spell(at)) is None:
+            raise NoOdds("The odds depend on the spell. Name one, or see: dicelens spells list")
+        penalties = self._sources(spell.recipe, at).penalties
+        return tilt_odds(spell.recipe, penalties, self._magic(at)[0])
 
     def resolve(self, dice: Sequence[RolledDie], at: Situation) -> Outcome:
-        spell, drawn = self._spell_and_sources(at)
-        magic = self._magic(at)[0]
-        steps, results = list(self.plan(at).steps), {}
-        for (colour, wanted), die in zip(spell.recipe.items(), dice, strict=True):
-            results[colour] = die.value - drawn.penalties[colour]
-            steps.append(_working(colour, die, results[colour], wanted))
-        cost = _tilt(spell.recipe, results)
-        cancel_cost = sum(result >= 4 for result in results.values())
-        if cost == 0:
-            name, headline = "exact", f"{spell.name}: an exact match"
-        elif cost <= magic:
-            name, headline = "tiltable", f"{spell.name}: tilt for {cost} Magic"
+        spell, magic = self._spell(at), self._magic(at)[0]
+        elements = spell.recipe if spell else [str(die.role) for die in dice]
+        thrown = dict(zip(elements, dice, strict=True))
+        drawn = self._sources(thrown, at)
+        results = {colour: die.value - drawn.penalties[colour] for colour, die in thrown.items()}
+        steps = list(self._steps(spell, drawn, at))
+        for colour, die in thrown.items():
+            steps.append(_working(colour, die, results[colour], spell, at))
+        spells = self._spells_of(results, at)
+        aimed = spell or next(iter(spells), None)
+        cost = tilt_cost(aimed.recipe, results) if aimed else None
+        name = "exact" if cost == 0 else "tiltable" if cost and cost <= magic else "out-of-reach"
+        if spell:
+            news = {"exact": "an exact match", "tiltable": f"tilt for {cost} Magic"}
+            headline = f"{spell.name}: {news.get(name, 'out of reach')}"
+            steps.append(
+                f"Tilting costs {cost} of {magic} Magic." if cost else "No tilt is needed."
+            )
         else:
-            name, headline = "out-of-reach", f"{spell.name}: out of reach"
-        steps.append(f"Tilting costs {cost} of {magic} Magic." if cost else "No tilt is needed.")
-        steps.append(
-            f"Cancelling costs {cancel_cost}, for {counted(cancel_cost, 'result')} of 4 or more."
-        )
+            reach = [each for each in spells if tilt_cost(each.recipe, results) <= magic]
+            headline = f"{_own_words(results, at).capitalize()}: {_in_reach(reach, cost)}"
+            if not spells:
+                steps.append(
+                    "No spell uses just these elements. Subsets would offer those of fewer."
+                )
+        cancel = cancel_cost(results)
+        high = f"{counted(cancel, 'result')} of {LEAST_THAT_COSTS_TO_CANCEL} or more"
+        steps.append(f"Cancelling costs {cancel}, for {high}.")
         details = {
-            "spell": spell.name,
-            "recipe": dict(spell.recipe),
+            "spell": aimed and aimed.name,
+            "recipe": aimed and dict(aimed.recipe),
             "results": results,
             "magic": magic,
             "cost": cost,
-            "cancel_cost": cancel_cost,
+            "cancel_cost": cancel,
         }
         rolled = Outcome(name, headline, tuple(steps), drawn.after, details)
-        return self._with_options(rolled, spell, at)
+        return _with_options(rolled, spell, spells, at)
 
-    def _with_options(self, rolled: Outcome, spell: Spell, at: Situation) -> Outcome:
-        results, magic = rolled.details["results"], rolled.details["magic"]
-        subsets = at.state.settings.subsets if self.subsets is None else self.subsets
-        others = [
-            other
-            for other in known_spells(at)
-            if other.name != spell.name
-            and (
-                set(other.recipe) <= set(results) if subsets else set(other.recipe) == set(results)
-            )
-        ]
-        others.sort(key=lambda other: (_tilt(other.recipe, results), -len(other.recipe)))
-        options = [_casting(rolled, at, spell, "tilt", ("cast", spell.name))]
-        options += [_casting(rolled, at, other, other.name) for other in others]
-        if all(each.recipe != results for each in (spell, *others)):
-            label = f"Let it surge as rolled ({recipe_words(results)}), for free"
-            options.append(Choice("surge", label, partial(_surge, rolled), 0))
-        cost = rolled.details["cancel_cost"]
-        cancelled = partial(_pay, rolled, at, cost, f"{spell.name} is cancelled", None)
-        options.append(Choice("cancel", f"Cancel {_for(cost)}", cancelled, cost))
-        refusals = {
-            name: f'"{name}" costs {option.cost} Magic, and there is only {magic}.'
-            for option in options
-            for name in (option.key, *option.aliases)
-        }
-        payable = [option for option in options if (option.cost or 0) <= magic]
-        default = "tilt" if rolled.name == "exact" else None
-        return replace(rolled.offer(payable, default), refusals=refusals)
-
-    def _spell_and_sources(self, at: Situation) -> tuple[Spell, Sources]:
-        book = {} if "=" in self.spell else {spell.name: spell for spell in known_spells(at)}
-        if looks_like_recipe(self.spell) and not find(self.spell, book):
+    def _spell(self, at: Situation) -> Spell | None:
+        if self.spell is None:
+            return None
+        known = {} if "=" in self.spell else known_spells(at)
+        if looks_like_recipe(self.spell) and fold(self.spell) not in known:
             recipe = parse_recipe(self.spell)
-            spell = Spell(recipe_words(recipe), recipe)
-        else:
-            spell = book[pick("spell", self.spell, book, "List them with: dicelens spells list")]
-        return spell, sources(spell.recipe, at, self.scarce, self.absent, self.supply)
+            return Spell(recipe_words(recipe), recipe)
+        if fold(self.spell) not in known and (other := world_spells(at).get(fold(self.spell))):
+            raise RuleError(
+                f"{at.actor} does not know {other.name}. "
+                f'Teach it with: dicelens spells learn "{at.actor}" "{other.name}"'
+            )
+        return spell_named(self.spell, known)
+
+    def _spells_of(self, results: Recipe, at: Situation) -> list[Spell]:
+        """The known spells that the elements rolled can be tilted to, the cheapest first."""
+        subsets = at.state.settings.subsets if self.subsets is None else self.subsets
+        fits = results.keys().__ge__ if subsets else results.keys().__eq__
+        spells = [spell for spell in known_spells(at).values() if fits(spell.recipe.keys())]
+        return sorted(spells, key=lambda each: (tilt_cost(each.recipe, results), -len(each.recipe)))
+
+    def _sources(self, elements: Iterable[str], at: Situation, strict: bool = True) -> Sources:
+        return sources(list(elements), at, self.scarce, self.absent, self.supply, strict=strict)
+
+    def _steps(self, spell: Spell | None, drawn: Sources, at: Situation) -> tuple[str, ...]:
+        steps = (self._magic(at)[1], *drawn.steps)
+        if spell and spell.book:
+            return (f"{spell.name} needs {_own_words(spell.recipe, at)}.", *steps)
+        return steps
 
     def _magic(self, at: Situation) -> tuple[int, str]:
         if at.sheet is None:
@@ -190,53 +209,66 @@ class SpellChance:
         }
 
 
-def known_spells(at: Situation) -> list[Spell]:
-    """The spellbooks' spells, and those saved in the campaign, which hide any of the same name."""
-    spells = {fold(spell.name): spell for spell in at.library.spells()}
-    for name, recipe in at.state.spells.items():
-        spells[fold(name)] = Spell(name, recipe, book="this campaign")
-    return list(spells.values())
-
-
 def spell_chances(terms: Mapping[str, object], at: Situation) -> list[SpellChance]:
     """Every known spell under a cast's terms, the likeliest first and the forbidden last."""
-    others = {name: value for name, value in terms.items() if not find(name, ["spell"])}
-    cast = Cast.from_json({**others, "spell": "any"})
+    cast = Cast.from_json({name: each for name, each in terms.items() if not find(name, ["spell"])})
     magic, chances = cast._magic(at)[0], []
-    for spell in known_spells(at):
-        drawn = sources(spell.recipe, at, cast.scarce, cast.absent, cast.supply, strict=False)
-        if drawn.lacking:
-            chances.append(SpellChance(spell, magic, None, drawn.lacking))
+    drawn: dict[tuple[str, ...], Sources] = {}
+    for spell in known_spells(at).values():
+        if (elements := tuple(spell.recipe)) not in drawn:
+            drawn[elements] = cast._sources(elements, at, False)
+        if lacking := drawn[elements].lacking:
+            chances.append(SpellChance(spell, magic, None, lacking))
         else:
-            success = _price(spell.recipe, drawn.penalties, magic).details["success"]
+            success = tilt_odds(spell.recipe, drawn[elements].penalties, magic).details["success"]
             chances.append(SpellChance(spell, magic, success))
-    return sorted(chances, key=lambda each: 1 if each.success is None else -each.success)
+    return sorted(chances, key=lambda each: 1 if each.success is None else -float(each.success))
 
 
-def _price(recipe: Recipe, penalties: Mapping[str, int], magic: int) -> Odds:
-    ways = Counter({0: 1})
-    for colour, wanted in recipe.items():
-        further: Counter[int] = Counter()
-        for cost, count in ways.items():
-            for face in range(1, 7):
-                further[cost + abs(face - penalties[colour] - wanted)] += count
-        ways = further
-    exact = Fraction(ways[0], ways.total())
-    success = Fraction(sum(n for cost, n in ways.items() if cost <= magic), ways.total())
-    chances = {"exact": exact, "tiltable": success - exact, "out-of-reach": 1 - success}
-    return Odds(chances, {"success": success, "magic": magic})
+def _own_words(recipe: Recipe, at: Situation) -> str:
+    return recipe_words({at.called(colour): number for colour, number in recipe.items()})
 
 
-def _tilt(recipe: Recipe, results: Recipe) -> int:
-    return sum(abs(results[colour] - wanted) for colour, wanted in recipe.items())
+def _in_reach(spells: Sequence[Spell], least_cost: int | None) -> str:
+    if least_cost == 0:
+        return f"an exact match for {spells[0].name}"
+    return f"{counted(len(spells), 'spell')} in reach" if spells else "no spell in reach"
 
 
-def _working(colour: str, die: RolledDie, result: int, wanted: int) -> str:
-    stand_in = f" on the {die.colour} die" if die.colour not in (None, colour) else ""
+def _working(colour: str, die: RolledDie, result: int, spell: Spell | None, at: Situation) -> str:
+    called = at.called(colour)
+    stand_in = f" on the {die.colour} die" if die.colour not in (None, colour, called) else ""
     penalty = f", less {die.value - result} is {result}" if result != die.value else ""
+    shows = f"{describe(colour, called).capitalize()} shows {die.value}{stand_in}{penalty}"
+    if spell is None:
+        return f"{shows}."
+    wanted = spell.recipe[colour]
     gap = f"{abs(result - wanted)} {'over' if result > wanted else 'short of'} {wanted}"
-    verdict = "as needed" if result == wanted else gap
-    return f"{describe(colour).capitalize()} shows {die.value}{stand_in}{penalty}: {verdict}."
+    return f"{shows}: {'as needed' if result == wanted else gap}."
+
+
+def _with_options(
+    rolled: Outcome, spell: Spell | None, spells: Sequence[Spell], at: Situation
+) -> Outcome:
+    results, magic = rolled.details["results"], rolled.details["magic"]
+    others = [other for other in spells if spell is None or other.name != spell.name]
+    options = [_casting(rolled, at, spell, "tilt", ("cast", spell.name))] if spell else []
+    options += [_casting(rolled, at, other, other.name) for other in others]
+    if all(each.recipe != results for each in (spell, *others) if each):
+        label = f"Let it surge as rolled ({_own_words(results, at)}), for free"
+        options.append(Choice("surge", label, partial(_surge, rolled), 0))
+    cost = rolled.details["cancel_cost"]
+    headline = f"{spell.name if spell else 'The casting'} is cancelled"
+    cancelled = partial(_pay, rolled, at, cost, headline, None)
+    options.append(Choice("cancel", f"Cancel {_for(cost)}", cancelled, cost))
+    refusals = {
+        name: f'"{name}" costs {option.cost} Magic, and there is only {magic}.'
+        for option in options
+        for name in (option.key, *option.aliases)
+    }
+    payable = [option for option in options if (option.cost or 0) <= magic]
+    default = options[0].key if rolled.name == "exact" else None
+    return replace(rolled.offer(payable, default), refusals=refusals)
 
 
 def _for(cost: int) -> str:
@@ -246,8 +278,8 @@ def _for(cost: int) -> str:
 def _casting(
     rolled: Outcome, at: Situation, spell: Spell, key: str, aliases: tuple[str, ...] = ()
 ) -> Choice:
-    cost = _tilt(spell.recipe, rolled.details["results"])
-    recipe = f" ({recipe_words(spell.recipe)})" if spell.book else ""
+    cost = tilt_cost(spell.recipe, rolled.details["results"])
+    recipe = f" ({_own_words(spell.recipe, at)})" if spell.book else ""
     label = f"{'Tilt to' if cost else 'Cast'} {spell.name}{recipe} {_for(cost)}"
     paid = partial(_pay, rolled, at, cost, f"{spell.name} is cast", spell)
     # To cast what was rolled is to cast this spell, if that is what was rolled.

@@ -4,17 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from dicelens.names import find, unknown
-from dicelens.rules.core.errors import RuleError
-from dicelens.rules.core.game import Situation
-from dicelens.rules.core.state import DEFAULT_PENALTY, Item, Scarcity, State, put
-from dicelens.rules.core.terms import whole
-from dicelens.rules.games.glasspunk.spells import (
+from dicelens.rules.core.elements import (
     ELEMENT_NAMES,
-    Recipe,
     describe,
     element,
     element_or_none,
 )
+from dicelens.rules.core.errors import RuleError
+from dicelens.rules.core.game import Situation
+from dicelens.rules.core.state import DEFAULT_PENALTY, Item, Scarcity, State, put
+from dicelens.rules.core.terms import whole
 
 MOST_PENALTY = 20
 
@@ -55,7 +54,7 @@ def change_scene(
 
 
 def sources(
-    recipe: Recipe,
+    recipe: Sequence[str],
     at: Situation,
     scarce: Sequence[str],
     absent: Sequence[str],
@@ -69,7 +68,7 @@ def sources(
     inventory = list(at.sheet.inventory) if at.sheet else []
     penalties, steps, lacking = dict.fromkeys(recipe, 0), [], []
     for colour in recipe:
-        name, scarcity = describe(colour).capitalize(), scene.get(colour)
+        name, scarcity = describe(colour, at.called(colour)).capitalize(), scene.get(colour)
         if colour in supplied:
             if (item := supplied[colour]) is not None:
                 inventory.remove(item)

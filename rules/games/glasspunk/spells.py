@@ -1,31 +1,17 @@
-"""Glasspunk's elements and recipes. An element goes by the name of its own colour."""
+"""Glasspunk's spells: their recipes, and which of them a caster knows."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from dicelens.names import find, fold
+from dicelens.names import fold
 from dicelens.rules.core.dice import parse_dice
+from dicelens.rules.core.elements import Recipe, describe, element, element_or_none
 from dicelens.rules.core.errors import RuleError
-from dicelens.rules.core.words import new_name, pick
+from dicelens.rules.core.game import Situation
+from dicelens.rules.core.words import new_name, pick_by_start
 
-ELEMENTS = {
-    "red": "fiery",
-    "white": "airy",
-    "blue": "aqueous",
-    "black": "tellurian",
-    "green": "living",
-    "purple": "holy",
-}
-_PLAIN_WORDS = {"fire": "red", "air": "white", "water": "blue", "earth": "black", "life": "green"}
-ELEMENT_NAMES = (
-    {colour: colour for colour in ELEMENTS}
-    | {name: colour for colour, name in ELEMENTS.items()}
-    | _PLAIN_WORDS
-)
 _CHOICE_WORDS = ("tilt", "cast", "surge", "cancel")
-
-Recipe = Mapping[str, int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,17 +22,6 @@ class Spell:
     recipe: Recipe
     text: str = ""
     book: str = ""
-
-
-def element(typed: str) -> str:
-    """The element that `red`, `fiery` or `fire` stands for."""
-    return ELEMENT_NAMES[pick("element", typed, ELEMENT_NAMES)]
-
-
-def element_or_none(typed: str) -> str | None:
-    """As `element`, where anything else is no error."""
-    name = find(typed, ELEMENT_NAMES)
-    return ELEMENT_NAMES[name] if name else None
 
 
 def make_recipe(numbers: Iterable[tuple[str, int]]) -> Recipe:
@@ -86,11 +61,27 @@ def spell_name(typed: str) -> str:
     return name
 
 
-def describe(colour: str) -> str:
-    """`red (fiery)`."""
-    return f"{colour} ({ELEMENTS[colour]})"
+def world_spells(at: Situation) -> dict[str, Spell]:
+    """The books' spells and the campaign's own, which hide their namesakes, by folded name."""
+    spells = dict(at.library.spells(starter=at.state.settings.starter_book))
+    for name, recipe in at.state.spells.items():
+        spells[fold(name)] = Spell(name, recipe, book="this campaign")
+    return spells
 
 
-def recipe_words(recipe: Recipe) -> str:
-    """`red 4, white 4`."""
-    return ", ".join(f"{colour} {number}" for colour, number in recipe.items())
+def known_spells(at: Situation) -> dict[str, Spell]:
+    """Those of `world_spells` that the actor knows: all, unless their sheet lists some."""
+    spells = world_spells(at)
+    if at.sheet is None or at.sheet.spells is None:
+        return spells
+    return {key: spells[key] for key in map(fold, at.sheet.spells) if key in spells}
+
+
+def spell_named(typed: str, spells: dict[str, Spell]) -> Spell:
+    """The spell with that name, or the only one whose name starts so."""
+    if (spell := spells.get(fold(typed))) is not None:
+        return spell
+    names = (spell.name for spell in spells.values())
+    return spells[
+        fold(pick_by_start("spell", typed, names, "List them with: dicelens spells list"))
+    ]

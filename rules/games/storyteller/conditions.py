@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from dicelens.rules.core.errors import RuleError
-from dicelens.rules.core.state import Clock, State, put
+from dicelens.rules.core.state import State, put
 from dicelens.rules.core.words import counted, pick
 
 
@@ -77,5 +77,5 @@ def tick(state: State, name: str) -> tuple[State, str]:
         return state, f'The clock "{name}" has already run out.'
     left = clock.left - 1
     news = f"has {counted(left, 'step')} left" if left else "reaches zero: the threat happens"
-    clocks = put(state.clocks, name, Clock(left, clock.size))
+    clocks = put(state.clocks, name, replace(clock, left=left))
     return replace(state, clocks=clocks), f'The clock "{name}" {news}.'

@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar
 from dicelens.rules.core.dice import MOST_DICE, RolledDie, faces
 from dicelens.rules.core.errors import RuleError
 from dicelens.rules.core.game import Game, Need, Plan, Situation, pool_plan
-from dicelens.rules.core.odds import Odds, band, highest_die
+from dicelens.rules.core.odds import Odds, band, highest_die_odds, open_pool
 from dicelens.rules.core.outcome import Outcome
 from dicelens.rules.core.state import Severity, put
 from dicelens.rules.core.terms import About
@@ -53,10 +53,13 @@ class Recovery(Game):
         needs = [] if part.dice is None else [Need(helper or at.actor, part.dice)]
         return pool_plan(needs, part.steps, (helper,) if helper else ())
 
-    def odds(self, at: Situation) -> Odds | None:
+    def odds(self, at: Situation) -> Odds:
         if (pool := self.plan(at).count) is None:
-            return None
-        return Odds(dict(zip(_NAMES, highest_die(pool), strict=True)), {"pool": pool})
+            raise open_pool("Give the pool (--pool 3), or a character whose sheet states it.")
+        return highest_die_odds(_NAMES, pool)
+
+    def odds_of(self, dice: Sequence[RolledDie], at: Situation) -> Odds:
+        return highest_die_odds(_NAMES, len(dice))
 
     def resolve(self, dice: Sequence[RolledDie], at: Situation) -> Outcome:
         highest = max(die.value for die in dice)
