@@ -20,6 +20,7 @@ _FIRST_LOOK_PIXELS = MOST_PIXELS_KEPT // 4
 # Dice this wide in a reduced photo show the reader all that it can use, and any that the reduction
 # hid would be under half their size.
 _AMPLE_DIE_PX = 48
+_EDGE_PER_WIDTH = 0.8  # marks are sized for a cube's edge, and a numeral die gives its whole width
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +81,8 @@ def draw_reading(
     for number, die in enumerate(reading.all_dice, start=1):
         label = labels[number - 1] if labels and number <= len(labels) else _label(die)
         doubted = bool(die.doubts) or die.value is None
-        marks.append(Mark(_scaled(die, scale), str(number), label, doubted))
+        edge = die.size * (_EDGE_PER_WIDTH if die.marks is Marks.NUMERALS else 1)
+        marks.append(Mark(_scaled(replace(die, size=edge), scale), str(number), label, doubted))
     return draw_dice(image_rgb, marks)
 
 

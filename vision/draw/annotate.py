@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from dicelens.vision.draw.fonts import font_for
-from dicelens.vision.draw.label_layout import Box, place_labels, ring_radii
+from dicelens.vision.draw.label_layout import Box, place_badges, place_labels, ring_radii
 from dicelens.vision.pixels import Pixels
 from dicelens.vision.types import Spot
 
@@ -67,12 +67,14 @@ def draw_dice(image_rgb: Pixels, marks: Sequence[Mark]) -> Pixels:
 def _with_badges(
     canvas: Pixels, marks: Sequence[Mark], radii: Sequence[float], height: int
 ) -> Pixels:
-    """Each badge sits on its ring at the upper left, where it hides least of the face."""
     badges = [_tag(replace(mark, label=""), height) for mark in marks]
-    reaches = [radius * math.sqrt(0.5) + height / 2 for radius in radii]
+    widest = max(badge.width for badge in badges)
+    boxes = place_badges([mark.spot for mark in marks], widest, (canvas.shape[1], canvas.shape[0]))
+    for mark, radius, box in zip(marks, radii, boxes, strict=True):
+        _draw_leader(canvas, mark, radius, box)
     corners = [
-        (max(0, mark.spot.x - reach), max(0, mark.spot.y - reach))
-        for mark, reach in zip(marks, reaches, strict=True)
+        (box.left + (widest - badge.width) / 2, box.top + (widest - height) / 2)
+        for badge, box in zip(badges, boxes, strict=True)
     ]
     return _pasted(canvas, badges, corners)
 

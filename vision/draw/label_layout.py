@@ -9,10 +9,15 @@ from dicelens.vision.types import Spot
 
 _RING = 0.78  # the radius, in edges, of the ring drawn round a die: just clear of its corners
 _TIGHTEST_RING = 0.45
+_CORNER = 0.71  # how far a face reaches from its centre, in edges
 
 # Directions from a die in order of preference: above, below, the sides, then the corners.
 _DIRECTIONS = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)])
 _REACHES = (0.1, 0.7, 1.5)  # the gap between ring and label, in label heights
+# A badge may go in any of sixteen directions, from the upper left round, and in any of these gaps.
+_BADGE_TURNS = np.radians(225 + 22.5 * np.arange(16))
+_BADGE_GAPS = np.array([0, 0.5, 1, -0.4, -0.8])  # from the face's reach, in badge widths
+_NEIGHBOURS = 24
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +55,28 @@ def place_labels(
     return [boxes[index] for index in range(len(spots))]
 
 
+def place_badges(spots: Sequence[Spot], width: float, frame_wh: tuple[int, int]) -> list[Box]:
+    """A round badge for each spot: clear of every face, or else where it hides least of one."""
+    dice, radius = _as_array(spots), width / 2
+    units = np.column_stack([np.cos(_BADGE_TURNS), np.sin(_BADGE_TURNS)])
+    apart = np.linalg.norm(dice[:, None, :2] - dice[:, :2], axis=2)
+    badges = np.full((len(dice), 2), np.inf)
+    # The most hemmed in chooses first.
+    for index in np.argsort(-(apart < 2 * dice[:, 2]).sum(axis=1), kind="stable"):
+        near = apart[index].argsort()[:_NEIGHBOURS]
+        reaches = _CORNER * dice[index, 2] + radius + _BADGE_GAPS * width
+        around = (dice[index, :2] + reaches[:, None, None] * units).reshape(-1, 2)
+        places = around.clip(radius, np.subtract(frame_wh, radius))
+        to_dice = np.linalg.norm(places[:, None] - dice[near, :2], axis=2)
+        gaps = (to_dice - radius - _CORNER * dice[near, 2]).round(3)
+        to_badges = np.linalg.norm(places[:, None] - badges[near], axis=2)
+        hidden = (gaps.clip(None, 0) ** 2).sum(axis=1)
+        hidden += 4 * ((width - to_badges).clip(0) ** 2).sum(axis=1)
+        # Of places that hide alike, one that is nearer to another die would be taken for its.
+        badges[index] = places[np.lexsort((gaps.argmin(axis=1) > 0, hidden.round()))[0]]
+    return [Box(x - radius, y - radius, width, width) for x, y in badges]
+
+
 def _as_array(spots: Sequence[Spot]) -> np.ndarray:
     return np.array([(spot.x, spot.y, spot.size) for spot in spots], float).reshape(-1, 3)
 
@@ -72,7 +99,7 @@ def _free_places(
         ]
     ).clip(half, np.subtract(frame_wh, half))
     gaps = np.linalg.norm((np.abs(centres[:, None] - dice[:, :2]) - half).clip(0), axis=2)
-    clear = (gaps >= 0.62 * dice[:, 2]).all(axis=1)
+    clear = (gaps >= _CORNER * dice[:, 2]).all(axis=1)
     # A label that lies nearer to another die would be taken for that die's.
     own = (gaps - _RING * dice[:, 2]).argmin(axis=1) == index
     order = np.argsort(~own, kind="stable")
