@@ -4,8 +4,8 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from dicelens.api.dice import Dice, Given, take
-from dicelens.api.rolls import outcome_of
+from dicelens.api.dice import Dice
+from dicelens.api.rolls import LOOKING, outcome_of
 from dicelens.calibration.sets.model import DiceSet
 from dicelens.calibration.sets.store import choose_set
 from dicelens.campaign.stats import fairness
@@ -15,9 +15,13 @@ from dicelens.rules.core.outcome import Outcome
 from dicelens.rules.core.words import pick
 from dicelens.rules.games.registry import EDITS
 from dicelens.table.answers import Answers
-from dicelens.table.setup import agree
+from dicelens.table.request import Request
+from dicelens.table.roll import Roll
+from dicelens.table.seat import Seat
+from dicelens.table.store_policy import StorePolicy
 from dicelens.table.table import Table
-from dicelens.table.turn import Turn
+
+_STORING = StorePolicy("all", takes_defaults=True)
 
 
 class Campaign:
@@ -37,6 +41,7 @@ class Campaign:
         self._table = Table(
             name, dice_set=choose_set(dice_set), spellbooks=spellbooks, open_paths=True
         )
+        self._last_thrown: Roll | None = None
 
     @property
     def name(self) -> str:
@@ -70,8 +75,8 @@ class Campaign:
         bind: Mapping[str, str] | None = None,
     ) -> Outcome:
         """As `dicelens.resolve`, in this campaign. It stores nothing: use it to see the options."""
-        given = self._take(game, dice, actor, answers, bind)
-        return outcome_of(self._table.play(given.setup, given.reading, given.answers))
+        request = Request(game, actor=actor, bind=bind or {})
+        return outcome_of(self._seat(request, LOOKING), dice, answers)
 
     def roll(
         self,
@@ -87,13 +92,15 @@ class Campaign:
         """Store a character's roll with all that it changes, and give the log's entry.
 
         Where `answers` leave a choice open, its default is taken; with none, that is an error.
+        A throw that is only a late die of the roll stored last makes a new entry in its place.
         """
-        given = self._take(game, dice, actor, answers, bind)
-        turn = self._play(given, given.answers)
-        while default := outcome_of(turn).default:
-            turn = self._play(given, turn.answers.choose(default))
-        picture = given.seen.drawn(turn) if given.seen else None
-        return self._table.commit(turn, picture=picture, secret=secret, note=note).to_json()
+        request = Request(game, actor=actor, bind=bind or {}, note=note)
+        seat = self._seat(request, _STORING, secret)
+        outcome_of(seat, dice, answers)
+        entry = seat.finish()
+        assert entry is not None
+        self._last_thrown = seat.last if seat.last and seat.last.handfuls else None
+        return entry.to_json()
 
     def undo(self) -> dict[str, Any]:
         """Reverse the latest roll or edit, and give the entry that says so."""
@@ -107,18 +114,7 @@ class Campaign:
         """The faces rolled by each colour, with a test of their fairness."""
         return [tally.to_json() for tally in fairness(self._table.campaign)]
 
-    def _take(
-        self,
-        game: Game,
-        dice: Dice,
-        actor: str | None,
-        answers: Answers | None,
-        bind: Mapping[str, str] | None,
-    ) -> Given:
-        dice_set = self._table.dice_set
-        setup = agree(game, self._table.situation(actor), dice_set, (bind or {}).items())
-        return take(dice, setup, answers, dice_set)
-
-    def _play(self, given: Given, answers: Answers) -> Turn:
-        by, digest = (given.seen.by, given.seen.digest) if given.seen else ("photo", None)
-        return self._table.play(given.setup, given.reading, answers, seen_by=by, digest=digest)
+    def _seat(self, request: Request, policy: StorePolicy, secret: bool = False) -> Seat:
+        seat = Seat(self._table, request, policy, secret=secret)
+        seat.last = self._last_thrown
+        return seat

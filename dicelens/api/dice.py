@@ -3,60 +3,60 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
-from functools import reduce
 from typing import TypeAlias
 
-from dicelens.calibration.sets.model import DiceSet
 from dicelens.rules.core.errors import RuleError
 from dicelens.table.answers import Answers
-from dicelens.table.awaiting import wanted_from_camera
-from dicelens.table.handfuls import Handfuls
-from dicelens.table.seen import Seen, see_photo
-from dicelens.table.setup import Setup
+from dicelens.table.question import Question
+from dicelens.table.readable import check_camera_has_dice
+from dicelens.table.seat import Seat
+from dicelens.table.shot import Shot, see_photo
+from dicelens.table.store_policy import Arrival
 from dicelens.table.throw import Throw
 from dicelens.vision.types import Reading
 
 Dice: TypeAlias = (
     str | os.PathLike[str] | bytes | Reading | Throw
-    | Mapping[str, int] | Iterable[int] | Iterable[Throw]
+    | Mapping[str, int | Iterable[int]] | Iterable[int] | Iterable[Throw]
 )  # fmt: skip
 _FILE_SUFFIX = re.compile(r"\.[^\W\d]\w*$")
 
 
-@dataclass(frozen=True, slots=True)
-class Given:
-    """Dice as the table takes them. `seen` is there only where the picture itself was given."""
-
-    setup: Setup
-    reading: Reading | None
-    answers: Answers
-    seen: Seen | None = None
-
-
-def take(dice: Dice, setup: Setup, answers: Answers | None, dice_set: DiceSet | None) -> Given:
-    """Sort out a photo, a reading, a camera's throws or typed faces."""
-    answers = answers or Answers()
+def give(seat: Seat, dice: Dice, answers: Answers | None) -> tuple[Question, ...]:
+    """Open a roll of a photo, a reading, a camera's throws or typed faces. Gives its questions."""
+    answers, setup = answers or Answers(), seat.setup
     if isinstance(dice, Reading):
-        # It may have been read with another set, whose names are then all that is known of it.
-        palette = dict.fromkeys([*setup.palette, *(die.colour for die in dice.dice if die.colour)])
-        return Given(replace(setup, palette=tuple(palette)), dice, answers)
-    if isinstance(dice, str) and not _FILE_SUFFIX.search(dice):
-        return Given(setup, None, answers.add(dice))
-    if isinstance(dice, str | bytes | os.PathLike):
-        seen = see_photo(os.fspath(dice), dice_set, setup.one_each)
-        return Given(setup, seen.reading, answers, seen)
-    if isinstance(dice, Mapping):
-        return Given(setup, None, answers.add(",".join(f"{c}={v}" for c, v in dice.items())))
-    if not isinstance(dice, Throw | Iterable) or getattr(dice, "ndim", 1) != 1:
+        seat.begin(Shot(dice), answers)
+    elif isinstance(dice, str) and not _FILE_SUFFIX.search(dice):
+        seat.begin(None, answers.add(dice))
+    elif isinstance(dice, str | bytes | os.PathLike):
+        seat.begin(see_photo(os.fspath(dice), seat.table.dice_set, setup.one_each), answers)
+    elif isinstance(dice, Mapping):
+        faces = (f"{name}={face}" for name, given in dice.items() for face in _several(given))
+        seat.begin(None, answers.add(",".join(faces)))
+    elif not isinstance(dice, Throw | Iterable) or getattr(dice, "ndim", 1) != 1:
         raise RuleError(
             f"Cannot take dice from a {type(dice).__name__}. Give a photo's path, a reading, "
             "a throw, or faces such as [6, 3]."
         )
-    items: list[object] = [dice] if isinstance(dice, Throw) else list(dice)
-    throws = [item for item in items if isinstance(item, Throw)]
-    if not throws or len(throws) < len(items):
-        return Given(setup, None, answers.add(",".join(map(str, items))))
-    pool, _ = wanted_from_camera([setup], answers)
-    reading = reduce(Handfuls.add, throws, Handfuls(pool)).reading(dice_set, setup.one_each)
-    return Given(setup, reading, answers, Seen(reading, throws[-1].image_rgb, "camera"))
+    else:
+        items = _several(dice)
+        throws = [item for item in items if isinstance(item, Throw)]
+        if throws and len(throws) == len(items):
+            return _give_throws(seat, throws, answers)
+        seat.begin(None, answers.add(",".join(map(str, items))))
+    return seat.turn.questions
+
+
+def _give_throws(seat: Seat, throws: list[Throw], answers: Answers) -> tuple[Question, ...]:
+    check_camera_has_dice([seat.setup], len(answers.dice))
+    if seat.arrival_of(throws[0]) is Arrival.OFFERED and all(throw.unclear for throw in throws):
+        text = "Dice have moved, but no throw was seen. Do they count as a roll?"
+        if not (unclear := Question("unclear", text)).is_accepted(answers):
+            return (unclear,)
+    seat.take_handfuls(throws, answers)
+    return seat.turn.questions
+
+
+def _several(given: object) -> list[object]:
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]

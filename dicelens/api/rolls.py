@@ -3,19 +3,21 @@
 import os
 from collections.abc import Mapping, Sequence
 
-from dicelens.api.dice import Dice, take
+from dicelens.api.dice import Dice, give
 from dicelens.calibration.sets.model import DiceSet
 from dicelens.calibration.sets.store import choose_set
 from dicelens.rules.core.errors import RuleError
-from dicelens.rules.core.game import Game, Situation
+from dicelens.rules.core.game import Game
 from dicelens.rules.core.odds import Odds
 from dicelens.rules.core.outcome import Outcome
-from dicelens.rules.core.state import State
 from dicelens.table.answers import Answers
-from dicelens.table.library.shelf import Shelf
 from dicelens.table.question import Question
-from dicelens.table.setup import agree
-from dicelens.table.turn import Turn, play
+from dicelens.table.request import Request
+from dicelens.table.seat import Seat
+from dicelens.table.store_policy import StorePolicy
+from dicelens.table.table import BareTable
+
+LOOKING = StorePolicy("none")
 
 
 class RollHeld(RuleError):
@@ -46,23 +48,18 @@ def resolve(
     elements or pools, over those of `dice_set`, which is as for `read`. No campaign is read or
     written: `Campaign` does that.
     """
-    chosen = choose_set(dice_set)
-    setup = agree(game, _nowhere(spellbooks), chosen, (bind or {}).items())
-    given = take(dice, setup, answers, chosen)
-    return outcome_of(play(given.setup, given.reading, given.answers))
+    table = BareTable(choose_set(dice_set), spellbooks)
+    return outcome_of(Seat(table, Request(game, bind=bind or {}), LOOKING), dice, answers)
 
 
 def odds(game: Game, *, spellbooks: Sequence[str | os.PathLike[str]] = ()) -> Odds:
     """The exact chance of each outcome of a roll, as fractions, and the dice to pick up."""
-    return agree(game, _nowhere(spellbooks), None, ()).stated_odds()
+    return BareTable(None, spellbooks).prepare(game).stated_odds()
 
 
-def outcome_of(turn: Turn) -> Outcome:
-    """A turn's outcome, or `RollHeld`."""
-    if turn.outcome is None:
-        raise RollHeld(turn.questions)
-    return turn.outcome
-
-
-def _nowhere(spellbooks: Sequence[str | os.PathLike[str]]) -> Situation:
-    return Situation(State(), Shelf(spellbooks, open_paths=True))
+def outcome_of(seat: Seat, dice: Dice, answers: Answers | None) -> Outcome:
+    """Open a roll at the seat, and give its outcome or raise `RollHeld`."""
+    if questions := give(seat, dice, answers):
+        raise RollHeld(questions)
+    assert seat.turn.outcome is not None
+    return seat.turn.outcome

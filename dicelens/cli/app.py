@@ -3,15 +3,16 @@
 import io
 import os
 import sys
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from dicelens.cli.output import Status, print_error
+from dicelens.cli.output import Status, print_error, print_warning
 from dicelens.errors import DicelensError
 from dicelens.files import explain
 
@@ -43,6 +44,7 @@ def main(args: Sequence[str] | None = None) -> int:
     try:
         try:
             command = typer.main.get_command(build_app(words[0] if words else None))
+            warn_of_repeats(command, words)
             command.main(words, prog_name="dicelens")
         finally:
             sys.stdout.flush()
@@ -80,6 +82,17 @@ def fill_optional_values(args: Sequence[str]) -> list[str]:
         if word in OPTIONAL_VALUES and following.startswith("-"):
             words[index] = f"{word}={OPTIONAL_VALUES[word]}"
     return words
+
+
+def warn_of_repeats(command: Any, words: Sequence[str]) -> None:
+    """Say so where an option that takes one value is given again, since the last one wins."""
+    context = typer.Context(command, resilient_parsing=True)
+    _, rest, given = command.make_parser(context).parse_args(list(words))
+    for option, times in Counter(given).items():
+        if times > 1 and not option.multiple:
+            print_warning(f"{option.opts[0]} is given {times} times. Only the last one counts.")
+    if rest and (inner := getattr(command, "commands", {}).get(rest[0])):
+        warn_of_repeats(inner, rest[1:])
 
 
 def expand_home(args: Sequence[str]) -> list[str]:

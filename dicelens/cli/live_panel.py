@@ -47,11 +47,14 @@ class LivePanel:
         self._heading = heading
 
     @contextmanager
-    def showing(self) -> Iterator[None]:
-        """Show the box for the length of the block, and leave no trace of it."""
+    def showing(self, *, heading: bool = True) -> Iterator[None]:
+        """Show the box for the length of the block, and leave no trace of it.
+
+        With no terminal, the heading is printed only if `heading` asks for it.
+        """
         err, self._asked = console(stderr=True), None
         if not err.is_terminal or err.is_dumb_terminal:
-            if self._heading is not None:
+            if heading and self._heading is not None:
                 err.print(self._heading)
             yield
             return

@@ -36,6 +36,11 @@ def print_error(message: str) -> None:
     console(stderr=True).print(f"Error: {printable(message)}", style="red", soft_wrap=True)
 
 
+def print_warning(message: str) -> None:
+    """One unwrapped message on standard error, about something that does not stop the command."""
+    console(stderr=True).print(f"Warning: {printable(message)}", style="yellow", soft_wrap=True)
+
+
 def console(*, stderr: bool = False) -> "Console":
     """A rich console on which strings are plain text: style them with `rich.text.Text`."""
     from rich.console import Console  # `--json` runs need not pay for this import

@@ -2,29 +2,36 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from dicelens.calibration.sets.store import choose_set
+from dicelens.calibration.sets.store import NO_SET, choose_set
 from dicelens.cli.books import ActorOption, SpellbookOption, list_spells
-from dicelens.cli.camera import TrayOption, throw_roll
+from dicelens.cli.camera import TrayOption, make_watch
+from dicelens.cli.finishing import finish, seat_for
 from dicelens.cli.forms import CampaignOption, add_command
+from dicelens.cli.live_panel import LivePanel
 from dicelens.cli.output import JsonFlag, can_ask, console, print_json
 from dicelens.cli.readings import SetOption
 from dicelens.cli.results import setup_view
-from dicelens.cli.turns import Keeping, finish
+from dicelens.cli.throwing import Throwing
 from dicelens.rules.core.dice import parse_dice
 from dicelens.rules.core.errors import RuleError
 from dicelens.rules.core.game import Game
-from dicelens.rules.games.glasspunk.cast import Cast
+from dicelens.rules.core.terms import terms_of
 from dicelens.rules.games.registry import GAMES
 from dicelens.table.answers import Answers
-from dicelens.table.awaiting import wanted_from_camera
-from dicelens.table.seen import Seen, see_photo
-from dicelens.table.setup import Setup
+from dicelens.table.request import Request
+from dicelens.table.seat import Seat
+from dicelens.table.shot import see_photo
 from dicelens.table.table import Table
+from dicelens.vision.sources.source import SourceError
+
+# With no terminal a question cannot be typed away, and a script must not wait for ever.
+_UNANSWERED_S = 30.0
 
 
 def register(app: typer.Typer) -> None:
@@ -40,16 +47,20 @@ def register(app: typer.Typer) -> None:
         "Example: dicelens odds dad6 --level 2 --tools 1",
     )
     for key, game in GAMES.items():
-        casts = game is Cast
-        without = () if casts else ("spellbook",)
-        example = f"Example: dicelens {'' if casts else 'roll '}{key} {game.example}"
+        without = () if "spells" in game.uses else ("spellbook",)
+        example = f"Example: dicelens {'' if game.own_command else 'roll '}{key} {game.example}"
         about = f"{game.summary()}\n\n{example}"
-        add_command(app if casts else rolls, key, game, _roll, about, without=without)
+        add_command(app if game.own_command else rolls, key, game, _roll, about, without=without)
         before_dice = game.example.partition("--dice")[0]
         about = f"The odds of a roll: {game.title}.\n\nExample: dicelens odds {key} {before_dice}"
-        add_command(prices, key, game, _odds, about, optional=("spell",), without=without)
+        add_command(prices, key, game, _odds, about, optional=_spell_terms(game), without=without)
     app.add_typer(rolls, name="roll")
     app.add_typer(prices, name="odds")
+
+
+def _spell_terms(game: type[Game]) -> list[str]:
+    """With no spell named, `odds` gives those of every spell."""
+    return [term.name for term in terms_of(game) if term.about.suggest == "spells"]
 
 
 def _option(flag: str, metavar: str | None, help_text: str, panel: str) -> object:
@@ -118,31 +129,34 @@ def _roll(
         raise typer.BadParameter("--tray is a part of the camera's picture. Add --camera.")
     if (note or secret) and not actors:
         raise typer.BadParameter("--note and --secret are for a stored roll. Add --as CHARACTER.")
-    dice_set = choose_set(set_name)
-    table = Table(campaign, dice_set=dice_set, spellbooks=spellbook or (), open_paths=True)
-    players: Sequence[str | None] = actors or [None]
-    prepared = (
-        table.prepare(
-            game.key, terms, actor=name, bind=bind or (), only=only or (), beside=actors or ()
-        )
-        for name in players
+    table = Table(
+        campaign, dice_set=choose_set(set_name), spellbooks=spellbook or (), open_paths=True
     )
-    setups = list({setup.at.actor: setup for setup in prepared}.values())
+    names = tuple(dict.fromkeys(map(table.state().named, actors))) if actors else ()
+    request = Request(game.key, terms, None, tuple(bind or ()), tuple(only or ()), note, names)
+    seats = [
+        seat_for(table, replace(request, actor=name), secret=secret) for name in names or [None]
+    ]
+    setups = [seat.setup for seat in seats]
     answers = Answers(typed=tuple(dice or ()), choices=tuple(choose or ()))
     answers = answers.correct(fix or (), drop or ())
     answers = answers.accept() if accept else answers
     answers = answers.accept("repeat") if again else answers
 
-    seen = None
+    shot = None
     if photo is not None:
-        seen = see_photo(_one_photo(photo), dice_set, setups[0].one_each)
+        shot = see_photo(_one_photo(photo), table.dice_set, setups[0].one_each)
     elif any(setup.plan.count != 0 for setup in setups) and (camera is not None or not dice):
         if camera is None and not can_ask():
             raise typer.BadParameter(f"{setups[0].plan.pick_up} Give a photo, --camera or --dice.")
         for setup in setups:
             console(stderr=True).print(setup_view(setup))
-        seen = None if camera is None else _throw(table, setups, answers, camera, tray)
-    raise typer.Exit(finish(table, setups, seen, answers, Keeping(as_json, secret, note, draw)))
+        if camera is not None:
+            _throw(seats, answers, camera, tray)
+    for seat in seats:
+        if seat.open is None:
+            seat.begin(shot, replace(answers, choices=()))
+    raise typer.Exit(finish(seats, answers, as_json=as_json, draw=draw))
 
 
 def _odds(
@@ -153,7 +167,7 @@ def _odds(
     spellbook: SpellbookOption = None,
     as_json: JsonFlag = False,
 ) -> None:
-    if game is Cast and terms["spell"] is None:
+    if any(terms[name] is None for name in _spell_terms(game)):
         list_spells(game, terms, actor, campaign, spellbook, as_json)
         return
     table = Table(campaign, spellbooks=spellbook or (), open_paths=True)
@@ -165,14 +179,19 @@ def _odds(
         console().print(setup_view(setup))
 
 
-def _throw(
-    table: Table, setups: Sequence[Setup], answers: Answers, source: str, tray: str | None
-) -> Seen:
-    pool, question = wanted_from_camera(setups, answers)
-    reading, image_rgb = throw_roll(
-        source, question, pool=pool, dice_set=table.dice_set, one_each=setups[0].one_each, tray=tray
-    )
-    return Seen(reading, image_rgb, "camera")
+def _throw(seats: Sequence[Seat], said: Answers, source: str, tray: str | None) -> None:
+    panel = LivePanel()
+    camera = make_watch(source, seats[0].table.dice_set or NO_SET, tray, panel.show_status)
+    throwing = Throwing(seats, camera, panel, said, patience_s=_UNANSWERED_S)
+    throwing.check()
+    with camera:
+        if not throwing.gather():
+            moved = " Add --accept to count dice that were moved." * bool(seats[0].offers)
+            raise SourceError(
+                "No throw was seen. Dice count once they roll into view and rest with the hand "
+                f"gone; for dice that already lie there, give a photo.{moved}"
+            )
+        throwing.await_stragglers()
 
 
 def _one_photo(argument: str) -> str:

@@ -1,97 +1,85 @@
 """Going round a throw's questions, and then each player's choices, until all is said."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 from dicelens.cli.asking import TAKE_BACK, answer_question, choose_option
 from dicelens.cli.output import can_ask, console, print_error
 from dicelens.cli.results import text, turn_view
 from dicelens.rules.core.errors import RuleError
 from dicelens.table.answers import Answers
-from dicelens.table.seen import Seen
-from dicelens.table.setup import Setup
-from dicelens.table.table import Table
-from dicelens.table.turn import Turn
-
-_Play = Callable[[Answers], Turn]
+from dicelens.table.seat import Seat
 
 
-def settle(
-    table: Table, setups: Sequence[Setup], seen: Seen | None, answers: Answers
-) -> list[tuple[Turn, int]]:
-    """Each roll once the players have said all they will, and how many steps they have seen.
+def settle(seats: Sequence[Seat], answers: Answers) -> list[int]:
+    """Hear all that the players will say. Gives how many steps of the working each has seen.
 
     An answer to one player's question may move a die to another's roll, so no choice is put to
     anyone until every question is answered. A die corrected in place of a choice starts it over.
     """
-    plays = [partial(_play, table, setup, seen) for setup in setups]
-    turns = _answered(plays, replace(answers, choices=()))
-    if any(turn.questions for turn in turns):
-        return [(turn, 0) for turn in turns]
-    settled = []
-    for play, turn in zip(plays, turns, strict=True):
-        chosen, steps_shown = _chosen(play, turn, answers.choices)
-        if _is_corrected(chosen, turn):
-            return settle(table, setups, seen, chosen.answers)
-        settled.append((chosen, steps_shown))
-    return settled
+    said = _ask_questions(seats, _unchosen(answers))
+    if any(seat.turn.questions for seat in seats):
+        return [0] * len(seats)
+    steps_shown = []
+    for seat in seats:
+        steps_shown.append(_ask_choices(seat, said, answers.choices))
+        if (corrected := _unchosen(seat.turn.answers)) != said:
+            return settle(seats, corrected)
+    return steps_shown
 
 
-def _is_corrected(turn: Turn, unchosen: Turn) -> bool:
-    return replace(turn.answers, choices=()) != unchosen.answers
+def _unchosen(answers: Answers) -> Answers:
+    return replace(answers, choices=())
 
 
-def _play(table: Table, setup: Setup, seen: Seen | None, answers: Answers) -> Turn:
-    if seen is None:
-        return table.play(setup, None, answers)
-    digest = seen.digest if setup.at.actor else None
-    return table.play(setup, seen.reading, answers, seen_by=seen.by, digest=digest)
+def _say(seats: Sequence[Seat], answers: Answers) -> None:
+    for seat in seats:
+        if seat.open and _unchosen(seat.open.answers) != answers:
+            seat.answer(answers)
 
 
-def _answered(plays: Sequence[_Play], answers: Answers) -> list[Turn]:
-    rounds = [[play(answers) for play in plays]]
-    while can_ask() and (turn := next((each for each in rounds[-1] if each.questions), None)):
+def _ask_questions(seats: Sequence[Seat], answers: Answers) -> Answers:
+    rounds = [answers]
+    while True:
+        _say(seats, rounds[-1])
+        turn = next((seat.turn for seat in seats if seat.turn.questions), None)
+        if turn is None or not can_ask():
+            return rounds[-1]
         if turn.dice or turn.set_aside or turn.reading:
             who = f"{turn.setup.at.actor}: " if turn.setup.beside else ""
             console(stderr=True).print(text(who + turn.questions[0].text, "yellow"))
         try:
             said = answer_question(turn, may_take_back=len(rounds) > 1)
             if said is None:
-                break
+                return rounds[-1]
             if said == TAKE_BACK:
                 rounds.pop()
             elif said != turn.answers:
-                rounds.append([play(said) for play in plays])
+                _say(seats, said)
+                rounds.append(said)
         except RuleError as error:
             print_error(str(error))
-    return rounds[-1]
 
 
-def _chosen(play: _Play, turn: Turn, choices: tuple[str, ...]) -> tuple[Turn, int]:
-    """Only a character's roll is asked for its choices. With nobody to ask, a default is taken."""
-    stored, asking, steps_shown = turn.setup.at.actor is not None, can_ask(), 0
-    unchosen = turn
+def _ask_choices(seat: Seat, said: Answers, choices: tuple[str, ...]) -> int:
+    """Only a roll that will be stored is asked for its choices."""
+    asking, steps_shown = can_ask() and seat.policy.will_store(seat.turn.setup.at.actor), 0
     try:
-        turn = play(replace(turn.answers, choices=choices)) if choices else turn
+        if choices:
+            seat.answer(replace(said, choices=choices))
     except RuleError as error:
-        if not (stored and asking):
+        if not asking:
             raise
         print_error(str(error))  # a throw that cannot pay for --choose is not thrown away
-    while stored and (outcome := turn.outcome) and outcome.options:
-        if _is_corrected(turn, unchosen):
-            break
-        if outcome.default and (not asking or len(outcome.options) == 1):
-            turn = play(turn.answers.choose(outcome.default))
-            continue
-        if not asking:
+    while asking and (outcome := (turn := seat.turn).outcome) and outcome.options:
+        if _unchosen(turn.answers) != said:
             break
         console(stderr=True).print(turn_view(turn, steps_shown, numbered=True))
         steps_shown = len(outcome.steps)
         try:
-            if (said := choose_option(turn)) is None:
+            if (answers := choose_option(turn)) is None:
                 break
-            turn = play(said)
+            seat.answer(answers)
         except RuleError as error:
             print_error(str(error))
-    return turn, steps_shown
+    return steps_shown

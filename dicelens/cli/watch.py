@@ -67,10 +67,12 @@ def watch(
     # Ctrl-C is how a watch is meant to end. Each result is printed and stored as it comes.
     with suppress(KeyboardInterrupt):
         if game is not None:
-            from dicelens.cli.watch_game import Playing, play
+            from dicelens.cli.watch_game import play, sit_down
+            from dicelens.table.table import Table
 
-            playing = Playing(game, terms or (), actor, choose or (), campaign)
-            status = play(watched, panel, playing, as_json=as_json)
+            table = Table(campaign, dice_set=watched.dice_set, open_paths=True)
+            seat = sit_down(table, game, terms or (), actor, choose or ())
+            status = play(seat, watched, panel, as_json=as_json)
         else:
             with watched:
                 for number in count(1):

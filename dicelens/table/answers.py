@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+from dicelens.rules.core.dice import RolledDie, parse_dice
 from dicelens.rules.core.errors import RuleError
 from dicelens.rules.core.terms import split, whole
 
@@ -22,6 +23,17 @@ class Answers:
     typed: tuple[str, ...] = ()
     accepted: tuple[str, ...] = ()
     choices: tuple[str, ...] = ()
+
+    @property
+    def dice(self) -> tuple[RolledDie, ...]:
+        """The typed dice."""
+        return parse_dice(",".join(self.typed))
+
+    def about_first(self, count: int) -> Self:
+        """Without the choices, and without what is meant for a die beyond the first so many."""
+        fixes = tuple(fix for fix in self.fixes if fix[0] <= count)
+        drops = tuple(number for number in self.drops if number <= count)
+        return replace(self, fixes=fixes, drops=drops, choices=())
 
     def fix(self, number: int, to: int | str) -> Self:
         """Say a die's value, its colour, or both as `"blue 5"`. That also settles its doubt."""

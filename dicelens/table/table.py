@@ -60,13 +60,19 @@ class Table:
         """A description of the terms of all `games` and `edits`, from which to build inputs."""
         return describe_forms(self.situation(actor))
 
+    def first_terms(self, game: str) -> dict[str, Any]:
+        """Terms with which a game can be played at once: the first spell, say."""
+        (form,) = (form for form in self.forms()["games"] if form["name"] == game)
+        required = (term for term in form["terms"] if term["preset"] and term["suggestions"])
+        return {term["name"]: term["suggestions"][0] for term in required}
+
     def prepare(
         self,
         game: Game | str,
         terms: Mapping[str, object] | None = None,
         *,
         actor: str | None = None,
-        bind: Iterable[str] = (),
+        bind: Iterable[str] | Mapping[str, str] = (),
         only: Iterable[str] = (),
         beside: Iterable[str] = (),
         replaces: int | None = None,
@@ -82,7 +88,8 @@ class Table:
         elif terms:
             game = game.from_json({**game.to_json(), **terms})
         at = self.situation(actor, replaces)
-        setup = agree(game, at, self.dice_set, parse_bindings(_several(bind)))
+        bound = bind.items() if isinstance(bind, Mapping) else parse_bindings(_several(bind))
+        setup = agree(game, at, self.dice_set, bound)
         others = tuple(name for name in map(at.state.named, _several(beside)) if name != at.actor)
         known = (*setup.colours, *setup.bindings.pools.values(), *at.state.characters)
         wanted = tuple(pick("colour or pool", name, known) for name in split(_several(only)))
@@ -207,6 +214,18 @@ class Table:
         if cause:
             raise RuleError(f"{cause} Nothing was stored. Score it again.")
         return fresh
+
+
+class BareTable(Table):
+    """A table with no campaign: nobody's rolls, in no scene, with no log to read or write."""
+
+    def __init__(
+        self, dice_set: DiceSet | None, spellbooks: Sequence[str | os.PathLike[str]]
+    ) -> None:
+        self.dice_set, self._spellbooks, self._open_paths = dice_set, tuple(spellbooks), True
+
+    def situation(self, actor: str | None, without: int | None = None) -> Situation:
+        return Situation(State(), self._shelf())
 
 
 def _gist(turn: Turn) -> object:

@@ -51,6 +51,11 @@ class Turn:
         return any(each.kind in ("no-dice", "too-few", "missing") for each in self.questions)
 
     @property
+    def takes_more(self) -> bool:
+        """Whether further dice could answer what is asked."""
+        return self.short or any(q.kind in ("maybe-missed", "others") for q in self.questions)
+
+    @property
     def settled(self) -> bool:
         """Whether nothing is left to ask or choose, so that the roll can be committed."""
         return self.outcome is not None and not self.outcome.options

@@ -1,31 +1,34 @@
 """Everything that a page can ask of the table, as the bodies of `POST /page/actions`."""
 
 from abc import abstractmethod
-from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from dicelens.calibration.sets.store import NO_SET, make_default
+from dicelens.rules.core.words import pick
+from dicelens.rules.games.registry import GAMES
+from dicelens.table.errors import Overtaken
+from dicelens.table.roll import Roll
+from dicelens.table.seat import Seat
 from dicelens.web.calibrating import Calibration
-from dicelens.web.errors import overtaken
-from dicelens.web.roll import Roll
 from dicelens.web.room import Room
 
 Text = Annotated[str, StringConstraints(max_length=1000)]
 Texts = Annotated[list[Text], Field(max_length=100)]
 Terms = Annotated[dict[Text, bool | int | float | Text | Texts | None], Field(max_length=50)]
+_OUTDATED = "The roll has changed meanwhile. Look at it again."
 
 
 class _Action(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
-    def perform(self, room: Room, seat: str) -> None:
+    def perform(self, room: Room, page: str) -> None:
         with room.changing():
-            self._change(room, seat)
+            self._change(room, page)
 
     @abstractmethod
-    def _change(self, room: Room, seat: str) -> None: ...
+    def _change(self, room: Room, page: str) -> None: ...
 
 
 class SetUp(_Action):
@@ -39,18 +42,16 @@ class SetUp(_Action):
     only: Texts | None = None
     note: Text | None = None
 
-    def _change(self, room: Room, seat: str) -> None:
-        place, table = room.seats.place(seat), room.table
-        actor = place.intent.actor
+    def _change(self, room: Room, page: str) -> None:
+        seat = room.seat(page)
+        game = None if self.game is None else pick("game", self.game, GAMES)
         if "actor" in self.model_fields_set:
-            actor = table.state().named(self.actor) if self.actor else None
-        if self.game is not None:
-            place.choose_game(table, self.game)
-        was = place.intent
-        place.intent = replace(
-            was,
-            actor=actor,
-            terms={n: v for n, v in {**was.terms, **self.terms}.items() if v not in (None, "", [])},
+            seat.choose_actor(self.actor)
+        if game is not None:
+            seat.choose_game(game)
+        seat.set_terms(self.terms)
+        was = seat.request
+        seat.next_roll.change(
             bind=was.bind if self.bind is None else tuple(self.bind),
             only=was.only if self.only is None else tuple(self.only),
             note=was.note if self.note is None else self.note,
@@ -63,8 +64,10 @@ class TypeDice(_Action):
     action: Literal["type-dice"]
     dice: Annotated[str, StringConstraints(max_length=30_000)]
 
-    def _change(self, room: Room, seat: str) -> None:
-        room.seats.place(seat).take_typed(room.table, self.dice)
+    def _change(self, room: Room, page: str) -> None:
+        seat = room.seat(page)
+        seat.take_typed(self.dice)
+        _clear_if_empty(seat)
 
 
 class UseSample(BaseModel):
@@ -73,17 +76,27 @@ class UseSample(BaseModel):
     action: Literal["use-sample"]
     name: Text
 
-    def perform(self, room: Room, seat: str) -> None:
-        room.take_sample(seat, self.name)
+    def perform(self, room: Room, page: str) -> None:
+        room.take_sample(page, self.name)
 
 
 class _OnRoll(_Action):
     stamp: Text = Field(description="The `stamp` of the roll on show, as the page last saw it.")
 
+    def _seat(self, room: Room, page: str) -> Seat:
+        seat = room.seat(page)
+        if seat.roll is None or seat.roll.stamp != self.stamp:
+            raise Overtaken(_OUTDATED)
+        return seat
+
 
 class _Answer(_OnRoll):
-    def _change(self, room: Room, seat: str) -> None:
-        room.seats.place(seat).answer(room.table, self.stamp, self._answered)
+    def _change(self, room: Room, page: str) -> None:
+        seat = self._seat(room, page)
+        if seat.roll and seat.roll.entry and not room.may_correct(seat.roll.entry):
+            raise Overtaken("Only the log's latest roll can be corrected. Undo what came after it.")
+        seat.revise(self._answered)
+        _clear_if_empty(seat)
 
     @abstractmethod
     def _answered(self, roll: Roll) -> Roll: ...
@@ -128,19 +141,17 @@ class Accept(_Answer):
     question: Text
 
     def _answered(self, roll: Roll) -> Roll:
-        return replace(roll, answers=roll.answers.accept(self.question))
+        return roll.answered(roll.answers.accept(self.question))
 
 
-class Choose(_Answer):
+class Choose(_OnRoll):
     """Take the option with this key."""
 
     action: Literal["choose"]
     option: Text
 
-    def _answered(self, roll: Roll) -> Roll:
-        if roll.entry is not None:
-            raise overtaken("That roll is finished. Undo it to choose again.")
-        return replace(roll, answers=roll.answers.choose(self.option))
+    def _change(self, room: Room, page: str) -> None:
+        self._seat(room, page).choose(self.option)
 
 
 class Rescore(_OnRoll):
@@ -148,27 +159,45 @@ class Rescore(_OnRoll):
 
     action: Literal["rescore"]
 
-    def _change(self, room: Room, seat: str) -> None:
-        room.seats.place(seat).rescore(room.table, self.stamp)
+    def _change(self, room: Room, page: str) -> None:
+        self._seat(room, page).rescore()
 
 
 class Discard(_OnRoll):
-    """Clear the roll on show, and leave the log alone."""
+    """Drop the open roll or correction, and leave the log alone."""
 
     action: Literal["discard"]
 
-    def _change(self, room: Room, seat: str) -> None:
-        room.seats.place(seat).discard(self.stamp)
+    def _change(self, room: Room, page: str) -> None:
+        self._seat(room, page).discard()
 
 
-class Edit(_Action):
+class AnswerOffer(_Action):
+    """Take up the offered roll with this stamp, or with `take` false let it go."""
+
+    action: Literal["answer-offer"]
+    stamp: Text
+    take: bool
+
+    def _change(self, room: Room, page: str) -> None:
+        seat = room.seat(page)
+        offer = next((o for o in seat.offers.values() if o.roll.stamp == self.stamp), None)
+        if offer is None:
+            raise Overtaken(_OUTDATED)
+        if self.take:
+            seat.take_up(offer.why)
+        else:
+            del seat.offers[offer.why]
+
+
+class EditByHand(_Action):
     """Change a sheet or a tracker by hand. The view's `forms` lists the edits and their terms."""
 
     action: Literal["edit"]
     edit: Text
     terms: Terms = Field(default_factory=dict)
 
-    def _change(self, room: Room, seat: str) -> None:
+    def _change(self, room: Room, page: str) -> None:
         room.table.edit(self.edit, self.terms)
 
 
@@ -178,8 +207,8 @@ class Undo(_Action):
     action: Literal["undo"]
     entry: int
 
-    def _change(self, room: Room, seat: str) -> None:
-        room.undo(seat, self.entry)
+    def _change(self, room: Room, page: str) -> None:
+        room.undo(page, self.entry)
 
 
 class SetSecret(_Action):
@@ -188,8 +217,8 @@ class SetSecret(_Action):
     action: Literal["set-secret"]
     secret: bool
 
-    def _change(self, room: Room, seat: str) -> None:
-        room.seats.set_secret(seat, self.secret)
+    def _change(self, room: Room, page: str) -> None:
+        room.players.set_secret(page, self.secret)
 
 
 class SetCamera(_Action):
@@ -198,8 +227,8 @@ class SetCamera(_Action):
     action: Literal["set-camera"]
     paused: bool
 
-    def _change(self, room: Room, seat: str) -> None:
-        room.seats.set_camera(seat, self.paused)
+    def _change(self, room: Room, page: str) -> None:
+        room.players.set_camera(page, self.paused)
 
 
 class UseSet(_Action):
@@ -209,10 +238,11 @@ class UseSet(_Action):
     name: Text
     default: bool = False
 
-    def _change(self, room: Room, seat: str) -> None:
-        room.use_set(self.name)
+    def _change(self, room: Room, page: str) -> None:
+        player = room.players.playing(page)
+        room.use_set(player, self.name)
         if self.default:
-            make_default(None if room.table.dice_set is None else self.name)
+            make_default(None if player.set_name == NO_SET else self.name)
 
 
 class Calibrate(_Action):
@@ -221,8 +251,9 @@ class Calibrate(_Action):
     action: Literal["calibrate"]
     name: Text | None
 
-    def _change(self, room: Room, seat: str) -> None:
-        room.kept.calibration = None if self.name is None else Calibration(self.name)
+    def _change(self, room: Room, page: str) -> None:
+        calibration = None if self.name is None else Calibration(self.name)
+        room.players.playing(page).calibration = calibration
 
 
 class Teach(_Action):
@@ -239,9 +270,10 @@ class Teach(_Action):
     number: int = 0
     to: Text = ""
 
-    def _change(self, room: Room, seat: str) -> None:
-        if (calibration := room.kept.calibration) is None:
-            raise overtaken("No set is being taught. Start with its name.")
+    def _change(self, room: Room, page: str) -> None:
+        player = room.players.playing(page)
+        if (calibration := player.calibration) is None:
+            raise Overtaken("No set is being taught. Start with its name.")
         teaching = calibration.teaching
         match self.step:
             case "rename":
@@ -255,10 +287,17 @@ class Teach(_Action):
             case "move":
                 teaching.skip(self.number)
             case "accept":
-                room.use_set(calibration.accept())
+                room.use_set(player, calibration.accept())
             case "undo":
                 teaching.undo()
-                room.use_set(teaching.dice_set.name if teaching.dice_set.examples else NO_SET)
+                left = teaching.dice_set
+                room.use_set(player, left.name if left.examples else NO_SET)
+
+
+def _clear_if_empty(seat: Seat) -> None:
+    """A roll with no dice and no result is nothing to show."""
+    if (roll := seat.open) and not (roll.shot or roll.typed or roll.replaces or seat.has_result):
+        seat.discard()
 
 
 Action = Annotated[
@@ -272,7 +311,8 @@ Action = Annotated[
     | Choose
     | Rescore
     | Discard
-    | Edit
+    | AnswerOffer
+    | EditByHand
     | Undo
     | SetSecret
     | SetCamera

@@ -3,7 +3,7 @@
 import asyncio
 import mimetypes
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from http import HTTPStatus
 from importlib.metadata import version
 
@@ -16,10 +16,11 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from dicelens.errors import DicelensError
+from dicelens.table.errors import Overtaken
+from dicelens.web import discord_posts
 from dicelens.web.camera_routes import camera_routes
 from dicelens.web.errors import PageError
 from dicelens.web.following import following_routes
-from dicelens.web.herald import Herald
 from dicelens.web.long_polls import LongPolls
 from dicelens.web.page_routes import page_routes
 from dicelens.web.public_routes import STATIC, public_routes
@@ -34,20 +35,15 @@ _LOOK_S = 0.4
 def build_app(room: Room, fittings: Fittings) -> FastAPI:
     """The application, to be put behind a `Guard`."""
     cameras, webhook, views = fittings.cameras, fittings.webhook, Views(room, fittings)
-    herald = Herald(room.table.campaign, webhook.post) if webhook else None
-
-    def follow_the_log() -> None:
-        room.notice_other_writers()
-        if herald is not None:
-            with suppress(DicelensError):  # the pages report a campaign that cannot be read
-                herald.catch_up()
+    if webhook is not None:
+        room.subscribe(discord_posts.follow(room.table.campaign, webhook.post))
 
     async def keep_following() -> None:
         while True:
             await asyncio.sleep(_LOOK_S)
             if cameras.tend():
                 await run_in_threadpool(room.touch)
-            await run_in_threadpool(follow_the_log)
+            await run_in_threadpool(room.notice_other_writers)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -55,7 +51,7 @@ def build_app(room: Room, fittings: Fittings) -> FastAPI:
             following = tasks.create_task(keep_following())
             yield
             following.cancel()
-        follow_the_log()
+        room.notice_other_writers()
 
     app = FastAPI(
         title="dicelens",
@@ -91,6 +87,8 @@ async def _answer_with_error(_: Request, error: Exception) -> JSONResponse:
         where = ".".join(map(str, first["loc"]))
         message = f"{where}: {first['msg']}. Change it, or else reload the page."
         status = HTTPStatus.UNPROCESSABLE_ENTITY
+    elif isinstance(error, Overtaken):
+        message, status = str(error), HTTPStatus.CONFLICT
     else:
         message = str(error)
         status = error.status if isinstance(error, PageError) else HTTPStatus.BAD_REQUEST

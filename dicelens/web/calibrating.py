@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from dicelens.calibration.teaching import Teaching
-from dicelens.web.pictures import Shot
+from dicelens.table.shot import Shot
 
 
 class Calibration:

@@ -12,7 +12,7 @@ from dicelens.vision.track.tray import parse_tray
 from dicelens.web.cameras import SHARED, Cameras, Posted, tray_edges
 from dicelens.web.errors import PageError
 from dicelens.web.long_polls import LongPolls, News
-from dicelens.web.page_routes import PREFIX, Seat
+from dicelens.web.page_routes import PREFIX, SeatName
 from dicelens.web.players import NO_SEAT
 from dicelens.web.room import Room
 from dicelens.web.views import Views
@@ -28,7 +28,7 @@ def camera_routes(room: Room, views: Views, cameras: Cameras, polls: LongPolls) 
 
     def shown_to(seat: str) -> Camera | None:
         camera = cameras.of(seat)
-        return camera if camera and (camera.owner == seat or room.seats.may_watch(seat)) else None
+        return camera if camera and (camera.owner == seat or room.players.may_watch(seat)) else None
 
     @router.post("/frames", max_body_size=LARGEST_FRAME)
     async def take_frame(
@@ -36,7 +36,7 @@ def camera_routes(room: Room, views: Views, cameras: Cameras, polls: LongPolls) 
         sender: Sender,
         stream: int,
         time_s: Annotated[float, Query(allow_inf_nan=False)],
-        seat: Seat = NO_SEAT,
+        seat: SeatName = NO_SEAT,
         own: bool = False,
         claim: bool = False,
         tray: str | None = None,
@@ -63,14 +63,14 @@ def camera_routes(room: Room, views: Views, cameras: Cameras, polls: LongPolls) 
 
     @router.post("/tray")
     async def set_tray(
-        tray: Annotated[str | None, Body(embed=True)] = None, seat: Seat = NO_SEAT
+        tray: Annotated[str | None, Body(embed=True)] = None, seat: SeatName = NO_SEAT
     ) -> dict[str, Any]:
         """Mark the tray of this seat's camera as `--tray` does, or with null unmark it."""
         cameras.set_tray(seat, parse_tray(tray))
         return await run_in_threadpool(views.page, seat)
 
     @router.get("/picture")
-    async def picture(request: Request, seat: Seat = NO_SEAT) -> Response:
+    async def picture(request: Request, seat: SeatName = NO_SEAT) -> Response:
         """The next frame. A page asks for one at a time, so a slow one skips and never lags."""
 
         async def look(seen: str) -> News | None:

@@ -11,13 +11,14 @@ from typing import Any
 
 from dicelens.calibration.sets.store import NO_SET
 from dicelens.table.camera import Camera, Detector
+from dicelens.table.errors import Overtaken
 from dicelens.table.throw import Throw
 from dicelens.vision.detect.detector import see
 from dicelens.vision.sources.browser import BrowserSource, frame_size
 from dicelens.vision.sources.choosing import Address
 from dicelens.vision.sources.source import OnStatus, Source, SourceState, SourceStatus
 from dicelens.vision.track.tray import Tray, parse_tray
-from dicelens.web.errors import PageError, overtaken
+from dicelens.web.errors import PageError
 
 SHARED = None
 RELEASE_AFTER_S = 60.0
@@ -132,10 +133,10 @@ class Cameras:
         browser = self._browsers.get(posted.owner)
         if browser is None or browser.sender != posted.sender:
             if browser is not None and not posted.claim:
-                raise overtaken("Another device has become the camera.")
+                raise Overtaken("Another device has become the camera.")
             browser = self._admit(posted, upright=height > width)
         elif posted.stream < browser.stream:
-            raise overtaken("A copy of this tab has become the camera.")
+            raise Overtaken("A copy of this tab has become the camera.")
         camera = self._cameras[posted.owner]
         if browser.upright != (height > width):
             camera.tray = Tray()  # The phone was turned, so the tray is somewhere else.
@@ -153,7 +154,7 @@ class Cameras:
         """Count only the dice in this part of the picture, under the camera that serves a seat."""
         camera = self.of(seat)
         if camera is None:
-            raise overtaken("There is no camera now. Start one, and mark its tray then.")
+            raise Overtaken("There is no camera now. Start one, and mark its tray then.")
         camera.tray = tray
         if camera.owner not in self._browsers:
             self._tray = tray

@@ -11,8 +11,3 @@ class PageError(DicelensError):
     def __init__(self, message: str, status: HTTPStatus = HTTPStatus.BAD_REQUEST) -> None:
         super().__init__(message)
         self.status = status
-
-
-def overtaken(message: str) -> PageError:
-    """The error for a request that made sense until the table moved on."""
-    return PageError(message, HTTPStatus.CONFLICT)

@@ -13,7 +13,7 @@ from starlette.concurrency import run_in_threadpool
 from dicelens.errors import DicelensError
 from dicelens.web.cameras import Cameras
 from dicelens.web.long_polls import HOLD_S, LongPolls, News
-from dicelens.web.page_routes import PREFIX, Seat
+from dicelens.web.page_routes import PREFIX, SeatName
 from dicelens.web.players import NO_SEAT
 from dicelens.web.room import Room
 from dicelens.web.views import Views
@@ -79,7 +79,7 @@ def following_routes(room: Room, views: Views, cameras: Cameras, polls: LongPoll
             earlier.cancel()
 
     @router.get("/news")
-    async def news(request: Request, seat: Seat = NO_SEAT, overlay: bool = False) -> Response:
+    async def news(request: Request, seat: SeatName = NO_SEAT, overlay: bool = False) -> Response:
         """The next view. Its tag starts with a word that is new each time the server starts."""
 
         async def look(seen: str) -> News | None:
@@ -92,7 +92,7 @@ def following_routes(room: Room, views: Views, cameras: Cameras, polls: LongPoll
             return await polls.answer(request, look, ring)
 
     @router.websocket("/events")
-    async def events(socket: WebSocket, seat: Seat = NO_SEAT, overlay: bool = False) -> None:
+    async def events(socket: WebSocket, seat: SeatName = NO_SEAT, overlay: bool = False) -> None:
         """The same views, for pages of an earlier release: OBS never reloads its overlay."""
 
         async def send_views() -> None:

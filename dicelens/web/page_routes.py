@@ -20,7 +20,7 @@ from dicelens.web.uploads import LARGEST_FORM, Uploads
 from dicelens.web.views import Views
 
 PREFIX = "/page"
-Seat = Annotated[str, Query(pattern=r"^[\w-]{0,64}$")]
+SeatName = Annotated[str, Query(pattern=r"^[\w-]{0,64}$")]
 
 
 def page_routes(room: Room, views: Views, uploads: Uploads) -> APIRouter:
@@ -30,19 +30,19 @@ def page_routes(room: Room, views: Views, uploads: Uploads) -> APIRouter:
     face_counts = FaceCounts(campaign, secrets=False)
 
     @router.get("/table")
-    def table(seat: Seat = NO_SEAT) -> dict[str, Any]:
+    def table(seat: SeatName = NO_SEAT) -> dict[str, Any]:
         """All that the page shows. The socket `/page/events` sends the same at each change."""
         room.notice_other_writers()
         return views.page(seat)
 
     @router.post("/actions")
-    def act(action: Action, seat: Seat = NO_SEAT) -> dict[str, Any]:
+    def act(action: Action, seat: SeatName = NO_SEAT) -> dict[str, Any]:
         """Do one thing at the table, and get the table as it then stands."""
         action.perform(room, seat)
         return views.page(seat)
 
     @router.post("/photos", max_body_size=LARGEST_FORM)
-    async def play_photo(request: Request, seat: Seat = NO_SEAT) -> dict[str, Any]:
+    async def play_photo(request: Request, seat: SeatName = NO_SEAT) -> dict[str, Any]:
         """Play a photo as the next roll, or teach it to the set that is being calibrated."""
         async with uploads.receive(request) as upload:
             await run_in_threadpool(room.take_photo, seat, upload.data)
@@ -50,16 +50,16 @@ def page_routes(room: Room, views: Views, uploads: Uploads) -> APIRouter:
 
     @router.get("/history", response_model=None)
     def history(
-        seat: Seat = NO_SEAT,
+        seat: SeatName = NO_SEAT,
         limit: Annotated[int | None, Query(ge=1, le=10**9)] = None,
         form: Annotated[Literal["json", "csv"], Query(alias="format")] = "json",
     ) -> list[dict[str, Any]] | Response:
-        """The log, newest first; as CSV, all, oldest first. Others' secret rolls are left out."""
+        """The log that this page may see, newest first. As CSV: oldest first, with no secrets."""
         if form == "json":
             entries = islice(room.log(seat), limit)
             return [entry.to_json() | {"title": title(entry.game)} for entry in entries]
         campaign.last_id()  # a file that cannot be read is an error now, not half a download
-        visible = (entry for entry in campaign.entries() if room.seats.may_see(seat, entry))
+        visible = (entry for entry in campaign.entries() if not entry.secret)
         download = {"Content-Disposition": 'attachment; filename="dicelens-history.csv"'}
         return StreamingResponse(csv_chunks(visible), media_type="text/csv", headers=download)
 
@@ -69,7 +69,7 @@ def page_routes(room: Room, views: Views, uploads: Uploads) -> APIRouter:
         return [tally.to_json() for tally in face_counts.fairness()]
 
     @router.get("/pictures/{name}", response_class=Response)
-    def picture(name: str, seat: Seat = NO_SEAT) -> Response:
+    def picture(name: str, seat: SeatName = NO_SEAT) -> Response:
         """A sample, the picture on show, or as `ID.jpg` the picture of an entry in the log."""
         jpeg = sample(name) if name in captions() else _picture(room, seat, name)
         if jpeg is None:
@@ -81,7 +81,8 @@ def page_routes(room: Room, views: Views, uploads: Uploads) -> APIRouter:
 
 def _picture(room: Room, seat: str, name: str) -> bytes | None:
     with room.lock:
-        on_show = (room.seats.place(seat).roll, room.calibration(seat))
+        player = room.players.playing(seat)
+        on_show = (player.seat.roll, player.calibration)
         for shot in (each.shot for each in on_show if each):
             if shot and shot.name == name:
                 return shot.jpeg
@@ -89,4 +90,4 @@ def _picture(room: Room, seat: str, name: str) -> bytes | None:
     if not (stem.isascii() and stem.isdigit() and len(stem) < 16):
         return None
     jpeg = campaign.picture(int(stem))
-    return jpeg if jpeg and room.seats.may_see(seat, campaign.entry(int(stem))) else None
+    return jpeg if jpeg and room.players.may_see(seat, campaign.entry(int(stem))) else None

@@ -7,38 +7,36 @@ from dicelens.campaign.entry import Entry
 from dicelens.campaign.logged_dice import die_to_log
 from dicelens.errors import DicelensError
 from dicelens.rules.games.registry import GAMES
+from dicelens.table.roll import Roll
+from dicelens.table.seat import Seat
+from dicelens.table.shot import Shot
 from dicelens.vision.advice import advice
-from dicelens.web.pictures import Shot
-from dicelens.web.roll import Roll
 from dicelens.web.room import Room
 
 Json = dict[str, Any]
 
 
-def roll_view(room: Room, seat: str) -> Json | None:
-    """This seat's open roll, or else the latest that it may see, wherever that was made.
+def roll_view(room: Room, page: str) -> Json | None:
+    """This page's open roll, or else the latest that it may see, wherever that was made.
 
     `status` is `asking`, `choosing`, `stuck` (see `problem`), `kept` or `undone`.
     """
-    place, campaign = room.seats.place(seat), room.table.campaign
-    roll = place.roll
-    if roll and roll.entry is None:
-        return _open(room, roll) | _on_show(roll, seat, room)
-    latest = last_roll(room, seat)
+    seat, campaign = room.seat(page), room.table.campaign
+    if seat.open:
+        return _open(seat, seat.open) | _on_show(seat, seat.open)
+    roll, latest = seat.last, last_roll(room, page)
     if roll and roll.entry and (latest.id if latest else 0) <= roll.entry <= campaign.last_id():
-        entry, last = campaign.entry(roll.entry), campaign.last_standing()
-        correctable = last is not None and last.id == entry.id
-        return (
-            logged(entry)
-            | _on_show(roll, seat, room)
-            | {"dice": _dice(roll, entry.result), "correctable": correctable}
-        )
+        entry = campaign.entry(roll.entry)
+        view = logged(entry) | _on_show(seat, roll)
+        if entry.undone:
+            view["other_terms"] = seat.request != roll.request
+        return view | {"dice": _dice(roll, entry.result), "correctable": room.may_correct(entry.id)}
     return logged(latest) if latest else None
 
 
-def last_roll(room: Room, seat: str) -> Entry | None:
-    """The latest roll that stands and that this seat may see."""
-    rolls = (entry for entry in room.log(seat) if entry.kind == "roll")
+def last_roll(room: Room, page: str) -> Entry | None:
+    """The latest roll that stands and that this page may see."""
+    rolls = (entry for entry in room.log(page) if entry.kind == "roll")
     return next((entry for entry in rolls if entry.stands), None)
 
 
@@ -70,19 +68,20 @@ def picture_view(shot: Shot) -> Json:
     }
 
 
-def _open(room: Room, roll: Roll) -> Json:
-    intent, table = roll.intent, room.table
-    view: Json = {"title": title(intent.game), "note": intent.note, "correctable": True}
+def _open(seat: Seat, roll: Roll) -> Json:
+    game = roll.request.rules
+    view: Json = {"title": game.title, "note": roll.request.note, "correctable": True}
+    view |= {"replaces": roll.replaces, "ignores_throws": seat.ignores_throws}
     try:
-        turn = roll.play(table)
+        turn = seat.turn
     except DicelensError as error:
-        result = {"game": intent.game, "actor": intent.actor}
+        result = {"game": game.key, "actor": roll.request.actor}
         stuck = {"status": "stuck", "problem": str(error), "result": result}
         return view | stuck | {"dice": _dice(roll, None)}
     result = turn.to_json()
     if turn.settled:
-        problem = "This roll is not in the log yet. Score it again."
-        view |= {"status": "stuck", "problem": problem}
+        problem = "This roll is finished, but is not in the log yet."
+        view |= {"status": "stuck", "problem": problem, "unstored": True}
     elif turn.outcome:
         view |= {"status": "choosing", "default": turn.outcome.default}
     else:
@@ -93,15 +92,13 @@ def _open(room: Room, roll: Roll) -> Json:
     return view | {"result": result, "dice": _dice(roll, result), "most_sides": most_sides}
 
 
-def _on_show(roll: Roll, seat: str, room: Room) -> Json:
-    place = room.seats.place(seat)
-    led_on = roll.entry is not None and place.intent.game == roll.next_game
-    unchanged = led_on or place.intent in (roll.intent, roll.intent.after_a_roll())
+def _on_show(seat: Seat, roll: Roll) -> Json:
+    is_new = roll is seat.open and not roll.replaces
     return {
         "stamp": roll.stamp,
-        "secret": place.secret,
+        "secret": seat.secret,
         "picture": picture_view(roll.shot) if roll.shot else None,
-        "other_terms": not unchanged,
+        "other_terms": seat.request != roll.request if is_new else not seat.is_set_up_for(roll),
     }
 
 
@@ -111,7 +108,7 @@ def _dice(roll: Roll, result: Mapping[str, Any] | None) -> list[Json]:
     taken = [die | {"state": state} for state, key in lists.items() for die in (result or {})[key]]
     by_number = {die["number"]: die for die in taken}
     dice = []
-    for number, seen in enumerate(roll.shot.reading.dice if roll.shot else (), start=1):
+    for number, seen in enumerate(roll.seen, start=1):
         state = "dropped" if number in roll.answers.drops else "counted"
         as_read = seen.to_json() | {"number": number, "sides": 6, "state": state}
         dice.append(as_read | by_number.get(number, {}))

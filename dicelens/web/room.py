@@ -1,32 +1,33 @@
-"""All that the pages share besides the campaign: the seats, the dice set, a teaching."""
+"""One campaign as its pages play it: the players, one lock, and those who follow the table."""
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from http import HTTPStatus
 from pathlib import Path
 
 from dicelens.calibration.sets.store import NO_SET, choose_set, default_set_name, load_set
 from dicelens.campaign.entry import Entry
 from dicelens.errors import DicelensError
-from dicelens.table.seen import Seen, see_photo
+from dicelens.rules.games.registry import GAMES
+from dicelens.table.errors import Overtaken
+from dicelens.table.events import Event, Listener
+from dicelens.table.request import Request
+from dicelens.table.seat import Seat
+from dicelens.table.shot import Shot, see_photo
+from dicelens.table.store_policy import StorePolicy
 from dicelens.table.table import Table
 from dicelens.table.throw import Throw
-from dicelens.web import saved
-from dicelens.web.calibrating import Calibration
-from dicelens.web.errors import PageError, overtaken
-from dicelens.web.intent import Intent, first_terms
-from dicelens.web.pictures import Shot
-from dicelens.web.place import Place
-from dicelens.web.players import NO_SEAT, Players
+from dicelens.web import page_file
+from dicelens.web.errors import PageError
+from dicelens.web.players import NO_SEAT, Player, Players
 from dicelens.web.samples import sample, sample_set_up
 
-_FIRST_GAME = "cast"
+_POLICY = StorePolicy("all", at_once=True)
 
 
 class Room:
-    """One campaign as its pages play it. Every change is made inside `changing`, and saved."""
+    """Every change is made inside `changing`, and saved. `table` is the shared seat's."""
 
     def __init__(
         self,
@@ -40,13 +41,18 @@ class Room:
         self.revision = 0
         self.on_change: Callable[[], None] = lambda: None
         self.trouble = ""
-        self._path = saved.path_for(self.table.campaign.name)
+        self._spellbooks = spellbooks
+        self._subscribers: list[Listener] = []
+        self._path = page_file.path_for(self.table.campaign.name)
         self._last_id = self.table.campaign.last_id()
-        intent = Intent(_FIRST_GAME, first_terms(self.table, _FIRST_GAME))
-        self.kept = saved.load(self._path) or saved.Kept(Players(Place(intent)))
-        self.seats = self.kept.seats
+        first_game = next(iter(GAMES))
+        self._first_request = Request(first_game, self.table.first_terms(first_game))
+        self.players = Players(self._new_seat)
+        page_file.load(self._path, self.players)
+        self.players.own(NO_SEAT)
         if set_name is not None:
-            self.use_set(set_name)
+            for player in self.players.named.values():
+                self.use_set(player, set_name)
         self._refresh()
 
     @contextmanager
@@ -58,12 +64,21 @@ class Room:
             try:
                 yield
             finally:
-                try:
-                    saved.save(self._path, self.kept)
-                    self._refresh()
-                except DicelensError as error:
-                    self.trouble = str(error)
+                for step in (self._refresh, lambda: page_file.save(self._path, self.players)):
+                    try:
+                        step()
+                    except DicelensError as error:
+                        self.trouble = str(error)
                 self.touch()
+
+    def subscribe(self, listener: Listener) -> Callable[[], None]:
+        """Have `listener` called with each event, until the function returned is called.
+
+        It hears once, and in order, of every roll and undo in the log, whoever wrote it. It is
+        called under the lock, so it must not wait; and it must heed each event's `is_for`.
+        """
+        self._subscribers.append(listener)
+        return lambda: self._subscribers.remove(listener)
 
     def touch(self) -> None:
         """Tell the pages to look again."""
@@ -78,86 +93,128 @@ class Room:
                 self._refresh()
                 self.touch()
 
-    def count_page(self, seat: str, change: int) -> None:
-        """Note that a seat's page has come (1) or gone (-1)."""
+    def count_page(self, name: str, change: int) -> None:
+        """Note that a page of this name has come (1) or gone (-1)."""
         with self.lock:
-            self.seats.count_page(seat, change)
+            self.players.count_page(name, change)
             with suppress(DicelensError):  # its view will say what is wrong
                 self._refresh()
             self.touch()
 
-    def log(self, seat: str) -> Iterator[Entry]:
-        """The entries that this seat may see, newest first."""
+    def seat(self, name: str) -> Seat:
+        """The seat at which this page plays."""
+        return self.players.playing(name).seat
+
+    def log(self, name: str) -> Iterator[Entry]:
+        """The entries that this page may see, newest first."""
         entries = self.table.campaign.newest_first()
-        return (entry for entry in entries if self.seats.may_see(seat, entry))
+        return (entry for entry in entries if self.players.may_see(name, entry))
 
-    def calibration(self, seat: str) -> Calibration | None:
-        """The teaching under way, which takes every throw but a secret one."""
-        return None if seat in self.seats.hiding else self.kept.calibration
+    def use_set(self, player: Player, set_name: str) -> None:
+        """Name this player's colours by that set from now on."""
+        player.seat.table.dice_set = dice_set = choose_set(set_name)
+        player.set_name = dice_set.name if dice_set else NO_SET
 
-    def use_set(self, name: str) -> None:
-        """Name colours by this set from now on."""
-        self.table.dice_set = choose_set(name)
-        self.kept.set_name = self.table.dice_set.name if self.table.dice_set else NO_SET
-
-    def undo(self, seat: str, entry_id: int) -> None:
+    def undo(self, name: str, entry_id: int) -> None:
         """Reverse an entry if it is the latest, so that two pages' taps undo only one."""
         last = self.table.campaign.last_standing()
-        if last is not None and not self.seats.may_see(seat, last):
+        if last is not None and not self.players.may_see(name, last):
             raise PageError(
                 "The latest entry is another player's secret. Undo it from their page.",
                 HTTPStatus.FORBIDDEN,
             )
         if last is None or last.id != entry_id:
-            raise overtaken("That is no longer the latest entry. Look at the log again.")
-        place = self.seats.screens[seat] if last.secret else self.seats.shared
-        place.undo(self.table)
+            raise Overtaken("That is no longer the latest entry. Look at the log again.")
+        self.seat(name).undo(entry_id)
 
-    def take_photo(self, seat: str, photo: bytes) -> None:
-        """Read a photo for this seat's roll, or for the teaching. Play goes on meanwhile."""
+    def may_correct(self, entry_id: int) -> bool:
+        """Whether a page may reopen the roll that the log has as this entry."""
+        last = self.table.campaign.last_standing()
+        return last is not None and last.id == entry_id
+
+    def take_photo(self, name: str, photo: bytes) -> None:
+        """Read a photo for this page's roll, or for its teaching. Play goes on meanwhile."""
         with self.lock:
             self._refresh()
-            intent = self.seats.place(seat).intent
-            one_each = () if self.calibration(seat) else intent.expected(self.table)[1]
-        shot = Shot.of(see_photo(photo, self.table.dice_set, one_each))
+            player = self.players.playing(name)
+            one_each = () if player.calibration else player.seat.one_each
+        shot = see_photo(photo, player.seat.table.dice_set, one_each).packed()
         with self.changing():
-            if calibration := self.calibration(seat):
-                calibration.show(shot)
+            player = self.players.playing(name)
+            if player.calibration:
+                player.calibration.show(shot)
             else:
-                self.seats.place(seat).take_photo(self.table, shot)
+                player.seat.take_photo(shot)
 
-    def take_sample(self, seat: str, name: str) -> None:
+    def take_sample(self, name: str, sample_name: str) -> None:
         """Take a sample as a photo, in the game that it shows."""
-        photo, set_up = sample(name), sample_set_up(name)
+        photo, set_up = sample(sample_name), sample_set_up(sample_name)
         with self.changing():
-            if set_up and not self.calibration(seat):
-                self.seats.place(seat).turn_to(self.table, *set_up)
-        self.take_photo(seat, photo)
+            player = self.players.playing(name)
+            if set_up and not player.calibration:
+                player.seat.make_way()
+                player.seat.choose_game(set_up["game"])
+                player.seat.set_terms(set_up.get("terms", {}))
+        self.take_photo(name, photo)
 
     def take_throw(self, throw: Throw) -> None:
-        """Hand the camera's throw to whoever has the camera."""
+        """Hand a throw to the page whose own camera saw it, or to whoever has the shared one."""
         with self.changing():
-            if self.seats.paused:
+            if throw.owner is None and self.players.paused:
                 return
-            seat = self.seats.camera_for or NO_SEAT
+            name = self.players.camera_for if throw.owner is None else throw.owner
+            player = self.players.playing(name or NO_SEAT)
             try:
-                if calibration := self.calibration(seat):
-                    calibration.show(Shot.of(Seen(throw.reading, throw.image_rgb, "camera")))
+                if player.calibration:
+                    player.calibration.show(Shot(throw.reading, throw.image_rgb, "camera").packed())
                 else:
-                    self.seats.place(seat).take_throw(self.table, throw)
+                    player.seat.take_throw(throw)
             except DicelensError as error:
                 self.trouble = str(error)
 
+    def _new_seat(self, name: str) -> Seat:
+        table = self.table
+        if name != NO_SEAT:
+            table = Table(table.campaign.name, spellbooks=self._spellbooks)
+        seat = Seat(table, self._first_request, _POLICY, name=name)
+        seat.listen(self._hear)
+        return seat
+
+    def _hear(self, event: Event) -> None:
+        """Rolls and undos are passed on from the log, where other processes' are found too."""
+        if event.entry is None:
+            self._publish(event)
+        elif event.secret and event.kind == "logged":
+            self.players.own(event.seat or NO_SEAT).secrets.append(event.entry.id)
+
+    def _publish(self, event: Event) -> None:
+        for listener in tuple(self._subscribers):
+            listener(event)
+
     def _refresh(self) -> None:
-        """Catch up with the dice set's file and the campaign, which others may write too."""
-        self._last_id = self.table.campaign.last_id()
-        try:
-            name = self.kept.set_name or default_set_name() or NO_SET
-            self.table.dice_set = None if name == NO_SET else load_set(name)
-        except DicelensError as error:
-            self.table.dice_set, self.kept.set_name = None, NO_SET
-            self.trouble = f"{error} The default names are used meanwhile."
+        """Catch up with the campaign and the dice sets' files, which others may write too."""
+        self._follow_the_log()
         characters = self.table.state().characters
-        for place in (self.seats.shared, *self.seats.screens.values()):
-            if place.intent.actor is not None and place.intent.actor not in characters:
-                place.intent = replace(place.intent, actor=None)
+        for name, player in self.players.named.items():
+            if player is self.players.playing(name):
+                self._load_set(player)
+                player.seat.catch_up()
+                if player.seat.request.actor not in (None, *characters):
+                    player.seat.choose_actor(None)
+
+    def _follow_the_log(self) -> None:
+        campaign = self.table.campaign
+        self._last_id = min(self._last_id, campaign.last_id())  # a backup may have been restored
+        for entry in campaign.since(self._last_id):
+            self._last_id = entry.id
+            if (campaign.entry(entry.undoes) if entry.undoes else entry).kind == "roll":
+                owners = (name for name in self.players.named if self.players.may_see(name, entry))
+                self._publish(Event.of(entry, next(owners, None) if entry.secret else None))
+
+    def _load_set(self, player: Player) -> None:
+        try:
+            name = player.set_name or default_set_name() or NO_SET
+            player.seat.table.dice_set = None if name == NO_SET else load_set(name)
+        except DicelensError as error:
+            player.seat.table.dice_set, player.set_name = None, NO_SET
+            self.trouble = f"{error} The default names are used meanwhile."

@@ -4,22 +4,12 @@ import json
 from functools import cache
 from http import HTTPStatus
 from pathlib import Path
+from typing import Any
 
 from dicelens.names import unknown
 from dicelens.web.errors import PageError
 
 _FOLDER = Path(__file__).parent.parent / "sample_images"
-_SET_UPS: dict[str, tuple[str, dict[str, str]]] = {
-    "blast-of-flame.jpg": ("cast", {"spell": "Blast of flame"}),
-    "tilted-spell.jpg": ("cast", {"spell": "Blast of flame"}),
-    "six-elements.jpg": ("cast", {}),
-    "glasspunk-action.jpg": ("glasspunk", {}),
-    "do-anything.jpg": ("dad6", {}),
-    "crowded-tray.jpg": ("dad6", {}),
-    "storyteller.jpg": ("storyteller", {}),
-    "ability-check.jpg": ("dcc", {}),
-    "oracle.jpg": ("oracle", {}),
-}
 
 
 @cache
@@ -32,9 +22,10 @@ def captions() -> dict[str, str]:
     return {photo["file"]: photo["shows"] for photo in photos}
 
 
-def sample_set_up(name: str) -> tuple[str, dict[str, str]] | None:
-    """The game that a sample is a roll of, and any terms that it needs."""
-    return _SET_UPS.get(name)
+def sample_set_up(name: str) -> dict[str, Any] | None:
+    """The `game` that a sample is a roll of, and any `terms` that it needs."""
+    set_ups: dict[str, dict[str, Any]] = json.loads((_FOLDER / "set-ups.json").read_bytes())
+    return set_ups.get(name)
 
 
 def sample(name: str) -> bytes:

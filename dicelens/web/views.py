@@ -1,7 +1,7 @@
 """What a page is sent: all that its seat may know of the table, in one JSON object."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -9,8 +9,8 @@ from dicelens.calibration.sets.model import DEFAULT_COLOURS, DiceSet
 from dicelens.calibration.sets.report import report
 from dicelens.calibration.sets.store import default_set_name, set_names
 from dicelens.errors import DicelensError
-from dicelens.rules.core.elements import ELEMENTS
-from dicelens.rules.games.dad6.banes import meanings
+from dicelens.rules.games.registry import vocabulary
+from dicelens.table.seat import Seat
 from dicelens.web.calibrating import Calibration
 from dicelens.web.cameras import Cameras
 from dicelens.web.discord import Webhook
@@ -43,7 +43,7 @@ class Views:
         """The whole table as one seat may see it."""
         with self._room.lock:
             camera = self._camera(seat)
-            seat = seat if seat in self._room.seats.screens else NO_SEAT
+            seat = seat if seat in self._room.players.named else NO_SEAT
             return self._once(seat, lambda: self._page(seat)) | {"camera": camera}
 
     def overlay(self) -> Json:
@@ -69,67 +69,66 @@ class Views:
             "swatches": _report(self._room.table.dice_set).get("colours", []),
         }
 
-    def _page(self, seat: str) -> Json:
+    def _page(self, page: str) -> Json:
         room, webhook = self._room, self._fittings.webhook
-        table, place = room.table, room.seats.place(seat)
+        player = room.players.playing(page)
+        seat, table, calibration = player.seat, player.seat.table, player.calibration
         state = table.state().to_json()
         del state["last_surge"]  # it could be a secret roll's faces
-        last, newest = table.campaign.last_standing(), next(room.log(seat), None)
-        calibration = room.calibration(seat)
+        last, newest = table.campaign.last_standing(), next(room.log(page), None)
         return {
             "revision": room.revision,
             "campaign": table.campaign.name,
             "trouble": room.trouble,
-            "secret": place.secret,
-            "intent": asdict(place.intent),
-            "setup": _or_problem(lambda: self._setup(seat)),
-            "roll": roll_view(room, seat),
+            "secret": seat.secret,
+            "intent": seat.request.to_json(),
+            "setup": _or_problem(lambda: _setup(seat)),
+            "roll": roll_view(room, page),
+            "offers": [
+                {"why": offer.why, "text": offer.text, "stamp": offer.roll.stamp}
+                for offer in seat.offers.values()
+            ],
             "state": state,
-            "spellbook": _or_problem(lambda: self._spellbook(seat)),
+            "spellbook": _or_problem(lambda: _spellbook(seat)),
             "forms": table.forms(),
             "newest_entry": newest.id if newest else 0,
             "undo": {"entry": last.id, "summary": last.summary}
-            if last and room.seats.may_see(seat, last)
+            if last and room.players.may_see(page, last)
             else None,
-            "sets": _or_problem(self._sets),
+            "sets": _or_problem(lambda: _sets(table.dice_set)),
             "colours": list(table.dice_set.colours if table.dice_set else DEFAULT_COLOURS),
             "calibration": _calibration(calibration) if calibration else None,
-            "elements": ELEMENTS,
-            "banes": meanings(table.state()),
+            **vocabulary(table.state()),
             "samples": captions(),
             "largest_upload": LARGEST_UPLOAD,
             "discord": {"problem": webhook.problem} if webhook else None,
             "invitation": self._fittings.invitation,
         }
 
-    def _setup(self, seat: str) -> Json:
-        setup = self._room.seats.place(seat).intent.prepare(self._room.table)
-        return setup.to_json() | {"by_colour": setup.by_colour}
-
-    def _spellbook(self, seat: str) -> Json:
-        intent = self._room.seats.place(seat).intent
-        terms = intent.terms if intent.game == "cast" else {}
-        spells = self._room.table.spells(terms, actor=intent.actor)
-        return {"spells": [spell.to_json() for spell in spells]}
-
     def _camera(self, seat: str) -> Json | None:
-        seats, camera = self._room.seats, self._fittings.cameras.view(seat)
+        seats, camera = self._room.players, self._fittings.cameras.view(seat)
         if camera is None or camera["own"]:
             return camera
         return camera | {
             "paused": seats.paused,
             "covered": not seats.may_watch(seat),
             "free": seats.may_take_camera(seat),
-            "elsewhere": seats.camera_for != (seat if seat in seats.hiding else None),
+            "elsewhere": seats.camera_for != (seat if seats.is_hiding(seat) else None),
         }
 
-    def _sets(self) -> Json:
-        in_use = self._room.table.dice_set
-        return {
-            "names": set_names(),
-            "default": default_set_name(),
-            "in_use": _report(in_use) or None,
-        }
+
+def _setup(seat: Seat) -> Json:
+    return seat.setup.to_json() | {"by_colour": seat.setup.by_colour}
+
+
+def _spellbook(seat: Seat) -> Json:
+    request = seat.request
+    terms = request.terms if "spells" in request.rules.uses else {}
+    return {"spells": [spell.to_json() for spell in seat.table.spells(terms, actor=request.actor)]}
+
+
+def _sets(in_use: DiceSet | None) -> Json:
+    return {"names": set_names(), "default": default_set_name(), "in_use": _report(in_use) or None}
 
 
 def _calibration(calibration: Calibration) -> Json:
@@ -146,7 +145,7 @@ def _calibration(calibration: Calibration) -> Json:
     }
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=8)
 def _report(dice_set: DiceSet | None) -> Json:
     return report(dice_set).to_json() if dice_set else {}
 

@@ -2,9 +2,11 @@
 
 from dicelens.rules.core import sheet_edits, table_edits
 from dicelens.rules.core.edits import Edit
+from dicelens.rules.core.elements import ELEMENTS
 from dicelens.rules.core.game import Game
+from dicelens.rules.core.state import State
 from dicelens.rules.games.dad6 import edits as dad6
-from dicelens.rules.games.dad6.banes import BaneRoll
+from dicelens.rules.games.dad6.banes import BaneRoll, meanings
 from dicelens.rules.games.dad6.challenge import DoAnything
 from dicelens.rules.games.dcc import AbilityCheck
 from dicelens.rules.games.glasspunk import edits as glasspunk
@@ -43,3 +45,8 @@ _EDITS = (
 
 GAMES: dict[str, type[Game]] = {game.key: game for game in _GAMES}
 EDITS: dict[str, type[Edit]] = {edit.key: edit for edit in _EDITS}
+
+
+def vocabulary(state: State) -> dict[str, object]:
+    """What the names in the games' trackers mean, for a page to show beside them."""
+    return {"elements": ELEMENTS, "banes": meanings(state)}

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import dicelens
-from dicelens.cli import camera, settling
+from dicelens.cli import settling, throwing
 from dicelens.table.camera import Camera
 from dicelens.vision.sources.source import SourceState
 from dicelens.vision.sources.video import VideoFile
@@ -168,7 +168,7 @@ def test_a_cut_off_die_is_a_question_that_a_rethrow_answers(cli, tmp_path):
 
 
 def test_enter_lets_the_player_type_what_the_camera_still_waits_for(cli, monkeypatch):
-    monkeypatch.setattr(camera, "enter_pressed", lambda: True)
+    monkeypatch.setattr(throwing, "enter_pressed", lambda: True)
     with Phone(Film().wait(1).throw(WHITE)) as phone:
         run = cli("roll", "dcc", "--camera", phone.url(), "--json", answers=["6"])
         eventually(lambda: phone.viewers == 0)

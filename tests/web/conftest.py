@@ -48,12 +48,12 @@ def doubting(monkeypatch):
 
     def doubt(**doubts):
         def see(*args):
-            seen = see_photo(*args)
+            shot = see_photo(*args)
             dice = tuple(
                 replace(die, doubts=tuple(map(DieDoubt, doubts.get(die.colour, "").split())))
-                for die in seen.reading.dice
+                for die in shot.reading.dice
             )
-            return replace(seen, reading=replace(seen.reading, dice=dice))
+            return replace(shot, reading=replace(shot.reading, dice=dice))
 
         monkeypatch.setattr(room, "see_photo", see)
 

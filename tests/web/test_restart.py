@@ -50,7 +50,7 @@ def test_a_file_of_version_1_opens(home):
         ("", "damaged"),
         ("[]", "damaged"),
         ('{"version": 1}', "damaged"),
-        ('{"version": 2}', "newer"),
+        ('{"version": 3}', "newer"),
     ],
 )
 def test_a_damaged_or_newer_file_is_refused_and_left_alone(home, content, said):

@@ -10,8 +10,8 @@ import { capital, signed } from "./words.js";
 
 const MOST_GEMS = 12;
 
-/** `plays(...games)` says whether the parts of the sheet for those games are wanted. */
-export function characterCard(view, name, plays) {
+/** `uses(part)` says whether that part of the sheet is wanted. */
+export function characterCard(view, name, uses) {
   const sheet = view.state.characters[name];
   const rolling = view.intent.actor === name;
   const set = (terms) => edit("set-character", { name, ...terms });
@@ -40,19 +40,14 @@ export function characterCard(view, name, plays) {
         : button("small quiet", { "aria-label": `Roll as ${name}`, onclick: rollAs }, "Roll as"),
       iconButton("edit", `Edit ${name}`, () => editSheet(name, sheet)),
     ),
-    plays("cast", "glasspunk") && [
-      row("Magic", magic(name, sheet, set)),
-      row("Inventory", inventory(view, name, sheet)),
-    ],
-    plays("dad6", "bane") && [
-      row("Level", counter("level", sheet.level, 1)),
-      row("Boons", counter("boons", sheet.boons, 0)),
-    ],
-    plays("storyteller", "recovery") &&
-      row("Approaches", figures(Object.entries(sheet.approaches))),
-    (plays("storyteller", "recovery") || conditions.length > 0) &&
+    uses("magic") && row("Magic", magic(name, sheet, set)),
+    uses("inventory") && row("Inventory", inventory(view, name, sheet)),
+    uses("level") && row("Level", counter("level", sheet.level, 1)),
+    uses("boons") && row("Boons", counter("boons", sheet.boons, 0)),
+    uses("approaches") && row("Approaches", figures(Object.entries(sheet.approaches))),
+    (uses("conditions") || conditions.length > 0) &&
       row("Conditions", conditionTags(name, conditions)),
-    plays("dcc") && row("Abilities", figures(abilities)),
+    uses("abilities") && row("Abilities", figures(abilities)),
   );
 }
 

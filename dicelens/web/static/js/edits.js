@@ -5,23 +5,18 @@ import { button, hint, submit } from "./controls.js";
 import { closeDialog, openDialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { field } from "./fields.js";
-import { change, store } from "./store.js";
+import { change, chosenGame, store } from "./store.js";
 
 // Edits that may give a name which the campaign does not have yet.
 const NAMES_ANEW = ["set-clock", "set-condition"];
 const EXAMPLES = { ability: "agility=1, luck=-1", bindings: "orange=fiery, red=Ada" };
-const STORYTELLER = ["storyteller", "recovery"];
-// The games that use each figure of a character's sheet.
-const SHEET_GAMES = {
-  magic: ["cast", "glasspunk"],
-  max_magic: ["cast", "glasspunk"],
-  level: ["dad6", "bane"],
-  boons: ["dad6", "bane"],
-  force: STORYTELLER,
-  finesse: STORYTELLER,
-  mind: STORYTELLER,
-  presence: STORYTELLER,
-  ability: ["dcc"],
+// The part of a character's sheet that a term sets, where that has another name.
+const SHEET_PARTS = {
+  force: "approaches",
+  finesse: "approaches",
+  mind: "approaches",
+  presence: "approaches",
+  ability: "abilities",
 };
 
 export const edit = (name, terms = {}) => act("edit", { edit: name, terms });
@@ -46,9 +41,11 @@ export function openEdit(name, { given = {}, filled = {}, title, extra } = {}) {
       act("set-up", { actor: values.name });
     }
   };
-  const { game } = store.view.intent;
-  const wanted = (term) =>
-    !name.endsWith("-character") || (SHEET_GAMES[term.name]?.includes(game) ?? true);
+  const chosen = chosenGame(store.view);
+  const wanted = (term) => {
+    const usesIt = ({ uses }) => uses.includes(SHEET_PARTS[term.name] ?? term.name);
+    return !name.endsWith("-character") || usesIt(chosen) || !store.view.forms.games.some(usesIt);
+  };
   openDialog(title ?? formIn(store.view).title, (view) => {
     const form = formIn(view);
     const asked = form.terms.filter((term) => !(term.name in given));

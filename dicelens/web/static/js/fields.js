@@ -4,32 +4,18 @@ import { chip, group, select, stepper, textInput } from "./controls.js";
 import { swatch } from "./die.js";
 import { h } from "./dom.js";
 import { store } from "./store.js";
-import { capital, label } from "./words.js";
+import { capital } from "./words.js";
 
-const TITLES = {
-  assist_approach: "Helper's approach",
-  assist_pool: "Helper's dice",
-  bane: "Possible banes",
-  boons: "Boons in hand",
-  lift_limited: "Sixes lift a limited effect",
-  max_magic: "Magic after a rest",
-  min_time: "Least time",
-  net: "Net Raises against Lowers",
-  position_dice: "Position changes the pool",
-  subsets: "Offer spells of fewer elements",
-  supply: "Supply from inventory",
-  time: "Time spent (times)",
-};
-// These name something in the campaign, so with nothing to name there is nothing to ask.
-const NAMING = ["ability", "assist", "clock", "condition", "helper", "supply"];
+// With none of these in the campaign, a term that names one has nothing to ask.
+const IN_THE_CAMPAIGN = ["abilities", "characters", "clocks", "conditions", "items"];
 const OWN_RECIPE = "red=3,white=4";
 
 export const isMoot = (term, value) =>
-  NAMING.includes(term.name) && !term.suggestions.length && value === undefined;
+  IN_THE_CAMPAIGN.includes(term.suggest) && !term.suggestions.length && value === undefined;
 
 /** With `free`, text may be other than its suggestions, and a flag is plainly on or off. */
 export function field(term, value, onchange, { free = false } = {}) {
-  const title = TITLES[term.name] ?? label(term.name);
+  const title = term.label;
   const input = INPUTS[term.kind](title, term, value ?? term.default, onchange, free);
   const help = free && term.help !== `${title}.` && h("small", term.help);
   const inline = ["whole", "number", "flag"].includes(term.kind);
@@ -78,18 +64,18 @@ function wordsInput(title, term, value, onchange, free) {
     const oninput = free ? (event) => onchange(event.target.value) : null;
     return textInput(title, value ?? "", onchange, { oninput, required: term.required });
   }
-  const own = term.name === "spell" && value?.includes("=");
+  const own = term.suggest === "spells" && value?.includes("=");
   const names = new Set([...term.suggestions, ...(value && !own ? [value] : [])]);
   const options = [...names].map((name) => [name, capital(name)]);
   if (!term.required || !value) options.unshift(["", term.required ? "Choose…" : "None"]);
-  if (term.name === "spell") options.push([own ? value : OWN_RECIPE, "A recipe of your own…"]);
+  if (term.suggest === "spells") options.push([own ? value : OWN_RECIPE, "A recipe of your own…"]);
   const chooser = select(title, value ?? "", options, onchange);
   return h(".stack", chooser, own && textInput("Recipe", value, onchange));
 }
 
 function listInput(title, term, value, onchange) {
   const chosen = [value ?? []].flat();
-  if (!term.suggestions.length && term.name !== "supply") {
+  if (!term.suggestions.length && term.suggest !== "items") {
     return textInput(title, chosen.join(", "), onchange, { placeholder: term.example });
   }
   const option = (name) => {

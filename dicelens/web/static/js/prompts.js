@@ -7,6 +7,7 @@ import { h } from "./dom.js";
 import { openEdit } from "./edits.js";
 import { icon } from "./icons.js";
 import { closeUp } from "./picture.js";
+import { chosenGame } from "./store.js";
 import { colours, missedDie, remover, values } from "./tray.js";
 import { capital, dieName, isOpen } from "./words.js";
 
@@ -125,16 +126,17 @@ function working({ steps }) {
 function followUps(view, roll) {
   const { stamp, status, result } = roll;
   const open = isOpen(roll);
-  const game = view.forms.games.find(({ name }) => name === view.intent.game).title;
+  const game = chosenGame(view).title;
   const anew = `${game}${view.intent.actor ? `, for ${view.intent.actor}` : ""}`;
   const shared = status === "kept" && result.set_aside?.length > 0;
   let again = null;
   if (roll.other_terms && (open || status === "undone")) again = `Score as now set up: ${anew}`;
   else if (roll.other_terms && shared) again = `Also score this throw: ${anew}`;
+  else if (roll.unstored) again = "Try to store it again";
   else if (status === "stuck" || status === "undone") again = "Score these dice again";
   const taken = status === "kept" && result.chosen.at(-1)?.key;
   const surged = taken === "surge" && !roll.secret;
-  const baneDue = taken === "roll" && result.game === "dad6" && view.intent.game === "bane";
+  const discarding = roll.replaces ? "Keep the roll as it was" : "Discard this roll";
   const keepSurge = () => {
     const recipe = Object.entries(result.results)
       .map((pair) => pair.join("="))
@@ -143,9 +145,8 @@ function followUps(view, roll) {
   };
   return [
     stamp && again && button("small primary", { onclick: () => act("rescore", { stamp }) }, again),
-    baneDue && h("span.badge.brass", "Now throw one die for the bane"),
+    !open && view.intent.due && h("span.badge.brass", view.intent.due),
     surged && button("small", { onclick: keepSurge }, icon("spell"), "Save as a spell"),
-    open &&
-      button("small quiet", { onclick: () => act("discard", { stamp }) }, "Discard this roll"),
+    open && button("small quiet", { onclick: () => act("discard", { stamp }) }, discarding),
   ];
 }

@@ -17,21 +17,13 @@ import { h } from "./dom.js";
 import { openEdit } from "./edits.js";
 import { field, isMoot } from "./fields.js";
 import { icon } from "./icons.js";
-import { change, ui } from "./store.js";
+import { change, chosenGame, ui } from "./store.js";
 import { label, percent, toneOf } from "./words.js";
 
-// The terms that are always in view. A game that is not listed shows them all.
-const EVERYDAY = {
-  cast: ["spell", "supply"],
-  dad6: ["difficulty", "level", "tools", "helpers", "advantages"],
-  storyteller: ["approach", "position", "effect", "pool", "assist", "clock"],
-  dcc: ["modifier", "ability", "unskilled", "raises", "lowers"],
-};
-const HELPING = ["assist", "helper"];
 const LONGEST_FRACTION = 13;
 
 export function setupPane(view) {
-  const game = view.forms.games.find(({ name }) => name === view.intent.game);
+  const game = chosenGame(view);
   const games = view.forms.games.map(({ name, title }) => [name, title]);
   return h(
     "aside.setup",
@@ -46,7 +38,7 @@ export function setupPane(view) {
         terms(view, game),
       ),
     ),
-    plan(view.setup, game),
+    plan(view.setup),
   );
 }
 
@@ -68,11 +60,11 @@ function actors({ state, intent }) {
 function terms({ intent }, game) {
   const values = { ...intent.terms, ...ui.unsentTerms };
   const notOneself = (term) =>
-    HELPING.includes(term.name)
+    term.suggest === "characters"
       ? { ...term, suggestions: term.suggestions.filter((name) => name !== intent.actor) }
       : term;
   const asked = game.terms.map(notOneself).filter((term) => !isMoot(term, values[term.name]));
-  const everyday = (term) => EVERYDAY[game.name]?.includes(term.name) ?? true;
+  const everyday = (term) => term.everyday || !game.terms.some((each) => each.everyday);
   const input = (term) => field(term, values[term.name], (value) => setTerm(term.name, value));
   const others = asked.filter((term) => !everyday(term));
   const set =
@@ -112,10 +104,12 @@ async function setTerm(name, value) {
   change();
 }
 
-function plan(setup, game) {
+function plan(setup) {
   const ready = button("primary narrow-only", { onclick: () => change({ pane: "play" }) }, "Ready");
   const named = { "aria-label": "Dice and odds", "aria-live": "polite" };
   if (setup.problem) return h("section.plan", named, warning(setup.problem));
+  const bars = setup.odds?.bars;
+  const even = setup.by_colour && bars?.every(({ fraction }) => fraction === bars[0].fraction);
   return h(
     "section.plan",
     named,
@@ -128,7 +122,7 @@ function plan(setup, game) {
     setup.steps.length > 0 && hint(setup.steps.join(" ")),
     setup.count === 0 &&
       button("primary", { onclick: () => act("type-dice", { dice: "" }) }, "Resolve with no throw"),
-    game.name === "oracle" ? hint("Each answer has one chance in six.") : odds(setup.odds),
+    even ? hint(`Each answer has a chance of ${bars[0].fraction}.`) : odds(setup.odds),
     ready,
   );
 }

@@ -5,14 +5,14 @@ import { button, chip, hint, iconButton, section, select, stepper } from "./cont
 import { swatch } from "./die.js";
 import { h } from "./dom.js";
 import { edit, openEdit } from "./edits.js";
-import { change, ui } from "./store.js";
+import { change, chosenGame, ui } from "./store.js";
 import { capital } from "./words.js";
 
 const PENALTIES = [1, 2, 3, 4, 5];
 
 export function sheetsPane(view) {
   const { characters, scene, banes, clocks, settings } = view.state;
-  const plays = (...games) => ui.everyTracker || games.includes(view.intent.game);
+  const uses = (part) => ui.everyTracker || chosenGame(view).uses.includes(part);
   const any = (tracker) => Object.keys(tracker).length > 0;
   const add = (says, name) => iconButton("plus", says, () => openEdit(name));
   const newScene = () => edit("set-scene", { new: true });
@@ -20,11 +20,11 @@ export function sheetsPane(view) {
     section(
       "Characters",
       add("Add a character", "add-character"),
-      Object.keys(characters).map((name) => characterCard(view, name, plays)),
+      Object.keys(characters).map((name) => characterCard(view, name, uses)),
       !any(characters) &&
         hint("Add a character, and rolls will keep their Magic, boons and conditions."),
     ),
-    plays("cast", "glasspunk") &&
+    uses("scene") &&
       section(
         "Scene",
         any(scene) && button("small quiet", { onclick: newScene }, "New scene"),
@@ -33,14 +33,14 @@ export function sheetsPane(view) {
           Object.entries(view.elements).map((each) => element(each, scene[each[0]])),
         ),
       ),
-    (plays("dad6", "bane") || any(banes)) &&
+    (uses("banes") || any(banes)) &&
       section(
         "Banes in play",
         add("Put a bane in play", "set-bane"),
         Object.entries(banes).map(([name, steps]) => bane(name, steps, view.banes[name])),
         !any(banes) && hint("None, so far."),
       ),
-    (plays("storyteller", "recovery") || any(clocks)) &&
+    (uses("clocks") || any(clocks)) &&
       section(
         "Clocks",
         add("Start a clock", "set-clock"),

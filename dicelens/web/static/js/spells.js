@@ -30,11 +30,12 @@ export function spellsPane(view) {
   );
 }
 
-function entry({ intent, state }, spell) {
+function entry({ intent, state, forms }, spell) {
   const { name, recipe, allowed } = spell;
-  const chosen = intent.game === "cast" && intent.terms.spell === name;
+  const game = forms.games.find(({ uses }) => uses.includes("spells")).name;
+  const chosen = intent.game === game && intent.terms.spell === name;
   const choose = async () =>
-    (await act("set-up", { game: "cast", terms: { spell: name } })) &&
+    (await act("set-up", { game, terms: { spell: name } })) &&
     matchMedia("(max-width: 1079px)").matches &&
     change({ pane: "play" });
   const part = ([colour, value]) => h("span", dieFace({ value, colour }), `${colour} ${value}`);

@@ -9,7 +9,7 @@ import { icon } from "./icons.js";
 import { viewport } from "./picture.js";
 import { afterword, prompt } from "./prompts.js";
 import { sampleButtons, sourceBar } from "./sources.js";
-import { change, ui } from "./store.js";
+import { change, chosenGame, ui } from "./store.js";
 import { editor, select, stressOf, tray } from "./tray.js";
 import { liveShape } from "./video.js";
 import { capital, dieName, isOpen, label, percent, SOURCES, toneOfResult } from "./words.js";
@@ -22,6 +22,7 @@ const HELD = {
   doubled: "One die too many",
   repeat: "The same photo again",
 };
+const TAKING_UP = { "put-aside": "Go back to it", unclear: "Count them" };
 const MOST_ODDS = 4;
 
 export function stage(view) {
@@ -59,8 +60,9 @@ function playing(view) {
   ];
 }
 
-function nextRoll({ intent, setup, forms }) {
-  const game = intent.terms.spell ?? forms.games.find(({ name }) => name === intent.game).title;
+function nextRoll(view) {
+  const { intent, setup } = view;
+  const game = intent.terms.spell ?? chosenGame(view).title;
   const bars = setup.odds?.bars.length <= MOST_ODDS ? setup.odds.bars : null;
   const odds = bars?.map((chance) => `${label(chance.label)} ${percent(chance)}`);
   return h(
@@ -117,20 +119,26 @@ function welcome(view) {
   );
 }
 
-function notices({ camera, trouble, discord, secret, roll, calibration }) {
+function notices({ camera, trouble, discord, secret, roll, calibration, offers }) {
   const notice = (kind, text, ...more) =>
     h(".notice", { class: kind, key: text }, h("p", prose(text)), more);
   const resume = (words) =>
     button("small", { onclick: () => act("set-camera", { paused: false }) }, words);
   const live = camera?.state === "live";
   const wasLive = camera && liveShape();
-  const from = roll?.picture?.from;
-  const holdsThrows = from === "photo" ? isOpen(roll) : !from && roll?.status === "choosing";
+  const holdsThrows = roll?.ignores_throws && roll.picture?.from !== "camera";
+  const offered = ({ why, text, stamp }) => {
+    const answer = (kind, take, words) =>
+      button(kind, { onclick: () => act("answer-offer", { stamp, take }) }, words);
+    const taking = answer("small", true, TAKING_UP[why]);
+    return notice("", text, taking, answer("small quiet", false, "Dismiss"));
+  };
   return h(
     ".notices",
     { role: "status" },
     secret && notice("secret", "Rolling in secret: only this page sees these rolls."),
     trouble && notice("bad", trouble),
+    offers.map(offered),
     discord?.problem && notice("bad", discord.problem),
     !live && wasLive && notice("", camera.message),
     live &&

@@ -30,3 +30,6 @@ export function change(changes = {}) {
   Object.assign(ui, changes);
   draw();
 }
+
+/** The description of the game that is set up. */
+export const chosenGame = (view) => view.forms.games.find(({ name }) => name === view.intent.game);

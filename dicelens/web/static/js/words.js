@@ -14,7 +14,7 @@ export function toneOf(outcome) {
 
 /** A spell that has been cast is good news, however far off the dice were. */
 export function toneOfResult(result) {
-  if (result && "cast" in result) return result.cast ? "good" : "plain";
+  if (result?.cast !== undefined) return result.cast ? "good" : "plain";
   return toneOf(result?.outcome);
 }
 

@@ -1,11 +1,11 @@
-"""Telling Discord of each open roll that reaches the log, from a page or the command line."""
+"""What Discord is told of each open roll that reaches the log, from a page or the command line."""
 
 import re
 from collections.abc import Callable
-from itertools import takewhile
 
 from dicelens.campaign.entry import Entry
 from dicelens.campaign.log import CampaignLog
+from dicelens.table.events import Event, Listener
 from dicelens.web.discord import Post
 from dicelens.web.roll_view import title
 
@@ -19,27 +19,19 @@ _MARKUP = re.compile(r"[\\*_~`|<>\[\]#@]|^[-+]|(?<=\d)\.(?= )|:(?=\S)")
 _MOST_DICE_LISTED = 60
 
 
-class Herald:
-    """Follows a campaign's log from now on."""
+def follow(campaign: CampaignLog, post: Callable[[Post], None]) -> Listener:
+    """A subscriber that posts each roll, and its undoing: friends must not go on believing it."""
 
-    def __init__(self, campaign: CampaignLog, post: Callable[[Post], None]) -> None:
-        self._campaign = campaign
-        self._post = post
-        self._told = campaign.last_id()
-
-    def catch_up(self) -> None:
-        """Post the new rolls, and the undoing of any roll: friends must not go on believing it."""
-        if self._campaign.last_id() == self._told:
+    def hear(event: Event) -> None:
+        if (entry := event.entry) is None or not event.is_for(None):
             return
-        new = list(takewhile(lambda entry: entry.id > self._told, self._campaign.newest_first()))
-        for entry in reversed(new):
-            self._told = entry.id
-            if entry.secret:
-                continue
-            if entry.kind == "roll":
-                self._post(Post(describe(entry), self._campaign.picture(entry.id)))
-            elif entry.undoes and (undone := self._campaign.entry(entry.undoes)).kind == "roll":
-                self._post(Post(f"Taken back: ~~{_plain(undone.summary)}~~"))
+        if entry.undoes is None:
+            post(Post(describe(entry), campaign.picture(entry.id)))
+        else:
+            whose = f" ({_plain(entry.actor)})" if entry.actor else ""
+            post(Post(f"Taken back{whose}: ~~{_plain(campaign.entry(entry.undoes).summary)}~~"))
+
+    return hear
 
 
 def describe(entry: Entry) -> str:

@@ -1,55 +1,62 @@
-"""The roll on show: its dice, and all that the players have said about them."""
+"""One roll: what was asked for, its dice, and all that the player has said about them."""
 
 import math
-import secrets
+import os
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 from dicelens.rules.core.dice import RolledDie, parse_dice
+from dicelens.rules.core.errors import RuleError
 from dicelens.table.answers import Answers
-from dicelens.table.table import Table
+from dicelens.table.handfuls import Handfuls
+from dicelens.table.request import Request
+from dicelens.table.shot import Shot
 from dicelens.table.turn import Turn
-from dicelens.web.errors import PageError
-from dicelens.web.intent import Intent
-from dicelens.web.pictures import Shot
+from dicelens.vision.types import Die
+
+# A die is the one that an answer was about if it lies within this many edges of where that did.
+_SAME_PLACE = 0.25
 
 
 def new_stamp() -> str:
     """Names one state of one roll, so that a tap on an outdated page is not taken for a new one."""
-    return secrets.token_hex(6)
+    return os.urandom(6).hex()
 
 
 @dataclass(frozen=True, slots=True)
 class Roll:
-    """A roll is open until the log has it as `entry`.
+    """Its dice are numbered from 1: those in the picture, and then the typed ones.
 
-    Its dice are numbered from 1: those in the picture, and then the typed ones.
+    `handfuls` are the throws behind a camera's shot. `entry` is the roll in the log. A correction
+    `replaces` the entry of the roll as it was, which stands until the correction is stored.
     """
 
-    intent: Intent
+    request: Request
     shot: Shot | None = None
     answers: Answers = field(default_factory=Answers)
+    handfuls: Handfuls | None = None
     entry: int | None = None
+    replaces: int | None = None
     stamp: str = field(default_factory=new_stamp)
+
+    @property
+    def seen(self) -> tuple[Die, ...]:
+        """The dice in the picture."""
+        return self.shot.reading.dice if self.shot else ()
 
     @property
     def typed(self) -> tuple[RolledDie, ...]:
         """The dice that are not in the picture."""
-        return parse_dice(",".join(self.answers.typed))
+        return self.answers.dice
 
     @property
-    def next_game(self) -> str | None:
-        """The game that must follow: a die thrown for a bane is no new challenge."""
-        if self.intent.game == "dad6" and self.answers.choices[-1:] == ("roll",):
-            return "bane"
-        return "dad6" if self.intent.game == "bane" else None
+    def is_photo(self) -> bool:
+        """Whether its picture is a still one, to which no throw can add."""
+        return self.shot is not None and self.shot.by == "photo"
 
-    def play(self, table: Table) -> Turn:
-        """What the roll comes to."""
-        setup, shot = self.intent.prepare(table), self.shot
-        if shot is None:
-            return table.play(setup, None, self.answers)
-        return table.play(setup, shot.reading, self.answers, seen_by=shot.by, digest=shot.digest)
+    def answered(self, answers: Answers) -> Self:
+        """With these answers in the place of all that was said."""
+        return replace(self, answers=answers)
 
     def add(self, dice: str) -> Self:
         """With typed dice."""
@@ -59,7 +66,8 @@ class Roll:
         """With one die's value or colour as the player gives it. A removed die comes back."""
         if (index := self._typed_index(number)) is not None:
             typed = list(self.typed)
-            typed[index] = RolledDie(value or typed[index].value, colour or typed[index].colour)
+            was = typed[index]
+            typed[index] = replace(was, value=value or was.value, colour=colour or was.colour)
             return self._with_typed(typed)
         answers = replace(self.answers, drops=tuple(n for n in self.answers.drops if n != number))
         for said in (value, colour):
@@ -73,34 +81,33 @@ class Roll:
             return self._with_typed([die for at, die in enumerate(self.typed) if at != index])
         return self._with_dice(self.answers.drop(number))
 
-    def rethrown(self, shot: Shot) -> Self:
-        """After a further handful. What was said holds only of dice that lie where they lay."""
-        before = self.shot.reading.dice if self.shot else ()
+    def with_handful(self, handfuls: Handfuls, shot: Shot) -> Self:
+        """After a further throw. What was said holds only of dice that lie where they lay."""
         lying = {
             number
-            for number, (then, now) in enumerate(zip(before, shot.reading.dice, strict=False), 1)
-            if math.dist((then.x, then.y), (now.x, now.y)) < then.size / 4
+            for number, (then, now) in enumerate(zip(self.seen, shot.reading.dice, strict=False), 1)
+            if math.dist((then.x, then.y), (now.x, now.y)) < _SAME_PLACE * then.size
             and then.value == now.value
         }
         fixes = tuple(fix for fix in self.answers.fixes if fix[0] in lying)
         drops = tuple(number for number in self.answers.drops if number in lying)
-        return replace(self, shot=shot, answers=Answers(fixes, drops, self.answers.typed))
+        answers = Answers(fixes, drops, self.answers.typed)
+        return replace(self, shot=shot, handfuls=handfuls, answers=answers)
 
-    def carried_over(self, table: Table) -> Self:
+    def carried_over(self, turn: Turn) -> Self:
         """With its sure dice as typed ones, if more are wanted.
 
         A camera that has started again takes them for spare dice, so they must count without it.
         """
-        turn = self.play(table)
         if not turn.short:
             return self
         sure = [die for die in turn.dice if not die.doubted]
         return replace(self, shot=None, answers=Answers())._with_typed(sure)
 
     def _typed_index(self, number: int) -> int | None:
-        index = number - 1 - (len(self.shot.reading.dice) if self.shot else 0)
+        index = number - 1 - len(self.seen)
         if number < 1 or index >= len(self.typed):
-            raise PageError(f"This roll has no die {number}. Check its number.")
+            raise RuleError(f"This roll has no die {number}. Check its number.")
         return index if index >= 0 else None
 
     def _with_typed(self, dice: list[RolledDie]) -> Self:

@@ -1,0 +1,111 @@
+"""What is set up for a seat's next roll, and how rolls and undos change that."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from dicelens.rules.core.outcome import Outcome
+from dicelens.table.request import Request
+
+Terms = Mapping[str, Any]
+_MOST_REMEMBERED = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    """What a finished roll did to the set-up, so that undoing its `entry` can put that back."""
+
+    entry: int | None
+    request: Request
+    carried: Terms = field(default_factory=dict)
+    led_on: bool = False
+
+
+@dataclass(slots=True)
+class NextRoll:
+    """`agreed` is the player's own set-up. A `follow_up`, which a roll called for, comes first.
+
+    `other_terms` are those last used in the other games, and `effects` those of the latest rolls.
+    """
+
+    agreed: Request
+    follow_up: Request | None = None
+    other_terms: dict[str, Terms] = field(default_factory=dict)
+    effects: list[Effect] = field(default_factory=list)
+
+    @property
+    def request(self) -> Request:
+        """What the next dice are for."""
+        return self.follow_up or self.agreed
+
+    def change(self, **changes: Any) -> None:
+        """Replace some of the request's fields, other than its game and its roller."""
+        if self.follow_up:
+            self.follow_up = replace(self.follow_up, **changes)
+        else:
+            self.agreed = replace(self.agreed, **changes)
+
+    def turn_to(self, game: str, first_terms: Terms) -> None:
+        """Choose a game, under the terms that it was last played with."""
+        if game != self.request.game:
+            self.other_terms[self.agreed.rules.key] = self.agreed.terms
+            terms = self.other_terms.pop(game, None) or first_terms
+            self.agreed, self.follow_up = replace(self.agreed, game=game, terms=terms), None
+
+    def pass_to(self, actor: str | None) -> None:
+        """Give the dice to another character. What described the last one lapses, in every game."""
+        if actor == self.request.actor:
+            return
+        self.follow_up = None
+        if actor != self.agreed.actor:
+            terms = self.agreed.rules.terms_for_next_roller(self.agreed.terms)
+            self.agreed = replace(self.agreed, actor=actor, terms=terms)
+            self.other_terms = {
+                game: Request(game).rules.terms_for_next_roller(terms)
+                for game, terms in self.other_terms.items()
+            }
+
+    def move_on(self, request: Request, outcome: Outcome, entry: int | None) -> None:
+        """A roll is finished: what it used up lapses, and any roll that it calls for is due."""
+        effect = Effect(entry, request, outcome.carries, outcome.leads_to is not None)
+        self.effects = [*self.effects, effect][-_MOST_REMEMBERED:]
+        self._exchange(request, _spent(request), effect.carried)
+        if self.agreed.note == request.note:
+            self.agreed = replace(self.agreed, note="")
+        if due := outcome.leads_to:
+            self.follow_up = replace(request, game=due.game, terms={}, note="", due=due.prompt)
+        elif request.due:
+            self.follow_up = None
+
+    def go_back(self, entry: int | None) -> None:
+        """The latest roll with this entry is taken back, and so is what it did to the set-up."""
+        effect = next((each for each in reversed(self.effects) if each.entry == entry), None)
+        if effect is None:
+            return
+        self.effects = [each for each in self.effects if each is not effect]
+        request = effect.request
+        self._exchange(request, effect.carried, _spent(request))
+        if request.due:
+            self.follow_up = request
+        elif effect.led_on:
+            self.follow_up = None
+        if (self.agreed.game, self.agreed.actor) == (request.game, request.actor):
+            self.agreed = replace(self.agreed, note=self.agreed.note or request.note)
+
+    def _exchange(self, request: Request, out: Terms, into: Terms) -> None:
+        """Among the terms of that roll's game. Those set since the roll are left as they are."""
+
+        def exchanged(terms: Terms) -> Terms:
+            return {**into, **{name: v for name, v in terms.items() if out.get(name) != v}}
+
+        if self.agreed.actor != request.actor or request.due:
+            return
+        if self.agreed.game == request.game:
+            self.agreed = replace(self.agreed, terms=exchanged(self.agreed.terms))
+        elif (game := request.rules.key) in self.other_terms:
+            self.other_terms[game] = exchanged(self.other_terms[game])
+
+
+def _spent(request: Request) -> Terms:
+    lasting = request.lasting().terms
+    return {name: value for name, value in request.terms.items() if name not in lasting}

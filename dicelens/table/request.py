@@ -1,0 +1,67 @@
+"""What a player asks to roll, as they typed it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from dicelens.rules.core.game import Game
+from dicelens.rules.games.registry import GAMES
+from dicelens.table.setup import Setup
+from dicelens.table.table import Table
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """The arguments of `Table.prepare`, and a note for the log. They need not be valid yet.
+
+    `game` is a key of `GAMES`, or a game that holds its terms. `due` is the prompt for a roll that
+    an earlier one called for.
+    """
+
+    game: str | Game
+    terms: Mapping[str, Any] = field(default_factory=dict)
+    actor: str | None = None
+    bind: tuple[str, ...] | Mapping[str, str] = ()
+    only: tuple[str, ...] = ()
+    note: str = ""
+    beside: tuple[str, ...] = ()
+    due: str = ""
+
+    @property
+    def rules(self) -> type[Game]:
+        """The game, apart from its terms."""
+        return GAMES[self.game] if isinstance(self.game, str) else type(self.game)
+
+    @property
+    def title(self) -> str:
+        """Such as `Ada's Do Anything D6 roll`."""
+        whose = f"{self.actor}'s" if self.actor else "The"
+        return f"{whose} {self.rules.title} roll"
+
+    def lasting(self) -> Self:
+        """Without what holds for one roll only."""
+        return replace(self, terms=self.rules.terms_for_next_roll(self.terms), note="")
+
+    def prepare(self, table: Table, replaces: int | None = None) -> Setup:
+        """The roll on the campaign as it now stands."""
+        return table.prepare(
+            self.game,
+            self.terms,
+            actor=self.actor,
+            bind=self.bind,
+            only=self.only,
+            beside=self.beside,
+            replaces=replaces,
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        """The request as a page shows it."""
+        return {
+            "game": self.rules.key,
+            "terms": dict(self.terms),
+            "actor": self.actor,
+            "bind": list(self.bind),
+            "only": list(self.only),
+            "note": self.note,
+            "due": self.due,
+        }

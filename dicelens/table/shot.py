@@ -1,0 +1,87 @@
+"""One picture and the dice in it, from a photo or a camera."""
+
+from __future__ import annotations
+
+import hashlib
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Self
+
+from dicelens.calibration.sets.model import DiceSet
+from dicelens.table.turn import SeenBy, Turn
+from dicelens.vision.types import Reading
+
+if TYPE_CHECKING:
+    from dicelens.vision.pixels import Pixels
+
+_PACKED_SIDE, _PACKED_QUALITY = 1280, 85
+_LOG_SIDE, _LOG_QUALITY = 960, 80
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Shot:
+    """A reading, and the upright `picture` that it came from, at any scale.
+
+    The picture is RGB pixels, a JPEG once `packed`, or None where only a reading was given.
+    A photo's `digest` is of its pixels.
+    """
+
+    reading: Reading
+    picture: Pixels | bytes | None = field(default=None, repr=False)
+    by: SeenBy = "photo"
+    digest: str | None = None
+
+    @property
+    def jpeg(self) -> bytes:
+        """The picture as pages show it: small, and with none of a phone's metadata."""
+        if isinstance(self.picture, bytes):
+            return self.picture
+        from dicelens.vision.io.photo import encode_jpeg
+
+        return encode_jpeg(self._pixels(_PACKED_SIDE), _PACKED_QUALITY)
+
+    @property
+    def name(self) -> str:
+        """A file name that changes with the picture."""
+        return hashlib.sha256(self.jpeg).hexdigest()[:20] + ".jpg"
+
+    def packed(self) -> Self:
+        """Small enough to hold for a whole evening, and to save."""
+        return replace(self, reading=replace(self.reading, file=None), picture=self.jpeg)
+
+    def drawn(self, turn: Turn, longest_side: int = _LOG_SIDE) -> bytes | None:
+        """A JPEG, small enough to keep with every roll, with each die labelled as it counted."""
+        if self.picture is None:
+            return None
+        from dicelens.table.photos import draw_reading
+        from dicelens.vision.io.photo import encode_jpeg
+
+        labels = {die.number: str(die) for die in turn.dice}
+        labels |= {die.number: f"{die}, set aside" for die in turn.set_aside}
+        asked = {number for question in turn.questions for number in question.dice}
+        numbered = list(enumerate(self.reading.dice, start=1))
+        dice = tuple(die if n in asked else replace(die, doubts=()) for n, die in numbered)
+        texts = [labels.get(number, "dropped") for number, _ in numbered]
+        drawing = draw_reading(self._pixels(longest_side), replace(self.reading, dice=dice), texts)
+        return encode_jpeg(drawing, _LOG_QUALITY)
+
+    def _pixels(self, longest_side: int) -> Pixels:
+        import cv2
+        import numpy as np
+
+        from dicelens.vision.io.photo import open_photo
+
+        assert self.picture is not None
+        image_rgb = open_photo(self.picture) if isinstance(self.picture, bytes) else self.picture
+        if (scale := longest_side / max(image_rgb.shape)) >= 1:
+            return image_rgb
+        size = [max(round(side * scale), 1) for side in image_rgb.shape[1::-1]]
+        return np.asarray(cv2.resize(image_rgb, size, interpolation=cv2.INTER_AREA), np.uint8)
+
+
+def see_photo(photo: str | bytes, dice_set: DiceSet | None, one_each: tuple[str, ...]) -> Shot:
+    """Read a photo for a roll. Its digest survives a copy under another name or with other tags."""
+    from dicelens.table.photos import look
+
+    seen = look(photo)
+    digest = hashlib.sha256(seen.image_rgb.tobytes()).hexdigest()
+    return Shot(seen.reading(dice_set, one_each), seen.image_rgb, "photo", digest)

@@ -1,0 +1,125 @@
+"""The file that lets a restart lose nothing: whatever the pages show that the log does not hold."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from dicelens.errors import DicelensError
+from dicelens.files import check_version, explain, write_atomically
+from dicelens.home import data_home
+from dicelens.table.answers import Answers
+from dicelens.table.next_roll import Effect, NextRoll
+from dicelens.table.request import Request
+from dicelens.table.roll import Roll
+from dicelens.table.seat import Offer
+from dicelens.table.shot import Shot
+from dicelens.vision.types import Die, DieDoubt, Marks, PictureDoubt, Reading
+from dicelens.web import page_schema as schema
+from dicelens.web.calibrating import Calibration
+from dicelens.web.errors import PageError
+from dicelens.web.players import Player, Players
+
+
+def path_for(campaign: str) -> Path:
+    """The file for one campaign's pages."""
+    return data_home() / "page" / f"{campaign}.json"
+
+
+def save(path: Path, players: Players) -> None:
+    """Replace the file, wholly or not at all."""
+    page = schema.StoredPage(
+        version=schema.VERSION,
+        seats={name: _stored(player) for name, player in players.named.items()},
+        camera_for=players.camera_for,
+        paused=players.paused,
+    )
+    write_atomically(path, page.model_dump_json())
+
+
+def load(path: Path, players: Players) -> None:
+    """Seat the players as saved, if they were. A damaged or newer file is refused, and left."""
+    remedy = "It holds only the roll on show and its terms, so it is safe to delete."
+    try:
+        data = json.loads(path.read_bytes())
+        check_version(path, data["version"], schema.VERSION, PageError, remedy)
+        page = schema.StoredPage.model_validate_json(json.dumps(schema.upgraded(data)))
+        for name, seat in page.seats.items():
+            _restore(players.own(name), seat)
+    except (FileNotFoundError, NotADirectoryError):
+        return
+    except OSError as error:
+        raise PageError(f"Cannot read {path}: {explain(error)}") from error
+    except (KeyError, TypeError, ValueError) as error:
+        raise PageError(f"{path} is damaged. {remedy}") from error
+    players.camera_for, players.paused = page.camera_for, page.paused
+
+
+def _stored(player: Player) -> schema.StoredSeat:
+    """The schema takes each of its fields from the live value's attribute of that name."""
+    seat, calibration = player.seat, player.calibration
+    teaching = calibration and {
+        "progress": calibration.teaching.to_json(),
+        "shot": calibration.shot,
+    }
+    return schema.StoredSeat.model_validate(
+        {
+            "secret": seat.secret,
+            "secrets": player.secrets,
+            "set_name": player.set_name,
+            "next_roll": seat.next_roll,
+            "open": seat.open,
+            "last": seat.last,
+            "offers": {why: offer.roll for why, offer in seat.offers.items()},
+            "teaching": teaching,
+        }
+    )
+
+
+def _restore(player: Player, stored: schema.StoredSeat) -> None:
+    seat, next_roll = player.seat, stored.next_roll
+    seat.secret, player.secrets, player.set_name = stored.secret, stored.secrets, stored.set_name
+    seat.next_roll = NextRoll(
+        _request(next_roll.agreed),
+        _request(next_roll.follow_up) if next_roll.follow_up else None,
+        dict(next_roll.other_terms),
+        [Effect(e.entry, _request(e.request), e.carried, e.led_on) for e in next_roll.effects],
+    )
+    seat.open, seat.last = (_roll(roll) if roll else None for roll in (stored.open, stored.last))
+    seat.offers = {why: Offer(why, _roll(roll)) for why, roll in stored.offers.items()}
+    if teaching := stored.teaching:
+        with suppress(DicelensError):  # its set was damaged meanwhile, as teaching it will report
+            player.calibration = Calibration.resume(teaching.progress, _shot(teaching.shot))
+
+
+def _request(stored: schema.StoredRequest) -> Request:
+    return Request(**dict(stored))
+
+
+def _roll(stored: schema.StoredRoll) -> Roll:
+    return Roll(
+        _request(stored.request),
+        _shot(stored.shot),
+        Answers(**dict(stored.answers)),
+        entry=stored.entry,
+        replaces=stored.replaces,
+        stamp=stored.stamp,
+    )
+
+
+def _shot(stored: schema.StoredShot | None) -> Shot | None:
+    if stored is None:
+        return None
+    seen = stored.reading
+    dice, others = tuple(map(_die, seen.dice)), tuple(map(_die, seen.others))
+    reading = Reading(seen.width, seen.height, dice, others, tuple(map(PictureDoubt, seen.doubts)))
+    return Shot(reading, stored.jpeg, stored.by, stored.digest)
+
+
+def _die(stored: schema.StoredDie) -> Die:
+    live: dict[str, Any] = {
+        "marks": Marks(stored.marks) if stored.marks else None,
+        "doubts": tuple(map(DieDoubt, stored.doubts)),
+        "other_shapes": tuple(map(_die, stored.other_shapes)),
+    }
+    return Die(**dict(stored) | live)
