@@ -1,5 +1,7 @@
 """The `dicelens` command: gathers the commands, and turns every failure into one message."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -33,10 +35,13 @@ COMMANDS: dict[str, tuple[str, ...]] = {
 
 # Typer has no options whose value may be left out, so these get theirs before it parses the line.
 OPTIONAL_VALUES = {"--camera": "0"}
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 def main(args: Sequence[str] | None = None) -> int:
     """Run one command line (by default the process's own) and return its exit status."""
+    if args is None:
+        _start_and_stop_quickly()
     words = fill_optional_values(sys.argv[1:] if args is None else args)
     if sys.platform == "win32":
         words = expand_home(words)
@@ -131,6 +136,15 @@ def _describe(error: Exception) -> str:
         f"dicelens met a fault of its own ({type(error).__name__}: {error}). "
         "Run it again with DICELENS_DEBUG=1 and report what that prints."
     )
+
+
+def _start_and_stop_quickly() -> None:
+    """For a process of our own, most of whose short life goes on importing and exiting."""
+    # Our matrices are too small to share out, and OpenBLAS's threads spin from the moment it loads.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # The collector would go over every module's objects many times, and twice more at the exit.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
 
 
 def _survive_narrow_encodings() -> None:

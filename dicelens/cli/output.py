@@ -1,9 +1,10 @@
 """What every command shares when it prints: `--json`, text for people, and the exit statuses."""
 
 import json
+import os
 import sys
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -12,6 +13,12 @@ import typer
 if TYPE_CHECKING:
     from rich.console import Console
 
+Line = tuple[str, str]  # text, and its style: none, or one of `_STYLES` as rich names them
+_STYLES: dict[str, dict[str, Any]] = {
+    "bold": {"bold": True},
+    "dim": {"dim": True},
+    "yellow": {"fg": "yellow"},
+}
 JsonFlag = Annotated[
     bool, typer.Option("--json", help="Print one JSON object a line, and nothing else.")
 ]
@@ -29,6 +36,13 @@ class Status(IntEnum):
 def print_json(record: Mapping[str, Any]) -> None:
     """One line on standard output, at once. It is ASCII, so no console's encoding can spoil it."""
     print(json.dumps(record), flush=True)
+
+
+def print_lines(lines: Sequence[Line]) -> None:
+    """Unwrapped lines on standard output, without the wait for rich's import."""
+    plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    for text, style in lines:  # echo drops the styles where no terminal would show them
+        typer.echo(typer.style(text, **_STYLES[style]) if style and not plain else text)
 
 
 def print_error(message: str) -> None:

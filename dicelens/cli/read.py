@@ -10,8 +10,16 @@ from typing import Annotated
 
 import typer
 
-from dicelens.cli.output import JsonFlag, Status, console, print_error, print_json, printable
-from dicelens.cli.readings import SetOption, reading_summary, reading_table
+from dicelens.cli.output import (
+    JsonFlag,
+    Status,
+    console,
+    print_error,
+    print_json,
+    print_lines,
+    printable,
+)
+from dicelens.cli.readings import SetOption, reading_lines, reading_summary
 from dicelens.errors import DicelensError
 from dicelens.files import write_atomically
 from dicelens.names import fold
@@ -134,11 +142,6 @@ def _show(reading: Reading, drawn: Path | None, *, as_json: bool, first: bool) -
     if as_json:
         print_json(reading.to_json() | ({"drawn": str(drawn)} if drawn else {}))
         return
-    out = console()
-    if not first:
-        out.print()
     heading = printable(f"{reading.file}: {reading_summary(reading)}")
-    out.print(heading, style="bold", soft_wrap=True)
-    out.print(reading_table(reading))
-    if drawn:
-        out.print(printable(f"Drawn in {drawn}"), style="dim", soft_wrap=True)
+    lines = [(heading if first else f"\n{heading}", "bold"), *reading_lines(reading)]
+    print_lines([*lines, (printable(f"Drawn in {drawn}"), "dim")] if drawn else lines)

@@ -1,10 +1,12 @@
 """Showing a reading to a person, for every command that sees dice."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
+from unicodedata import east_asian_width
 
 import typer
 
-from dicelens.cli.output import printable
+from dicelens.cli.output import Line, printable
 from dicelens.vision.types import NOT_READ, Die, DieDoubt, Marks, PictureDoubt, Reading
 
 if TYPE_CHECKING:
@@ -49,37 +51,60 @@ def reading_summary(reading: Reading) -> str:
 
 
 def reading_table(reading: Reading) -> "RenderableType":
-    """The numbered dice, then every doubt in words and what would help."""
-    from rich import box
+    """`reading_lines`, for a rich console."""
     from rich.console import Group
-    from rich.table import Table
     from rich.text import Text
 
+    return Group(*(Text(line, style) for line, style in reading_lines(reading)))
+
+
+def reading_lines(reading: Reading) -> list[Line]:
+    """The numbered dice, then every doubt in words and what would help.
+
+    It is laid out without rich, whose import would be a tenth of a cold `read`.
+    """
     from dicelens.vision.advice import advice
 
     dice = reading.all_dice
-    # A column is shown only where it has something to say.
-    shapes = any(die.marks is not Marks.PIPS and die.shape for die in dice)
-    checks = any(map(_checks, dice))
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, header_style="dim")
-    table.add_column("Die", justify="right", style="dim")
-    table.add_column("Colour", overflow="fold")
-    if shapes:
-        table.add_column("Shape")
-    table.add_column("Value", justify="right", style="bold")
-    if checks:
-        table.add_column("Check", style="yellow")
-    for number, die in enumerate(dice, start=1):
-        cells = [str(number), printable(die.colour or ""), *[die.shape or ""] * shapes, die.face]
-        table.add_row(*map(Text, cells + ["\n".join(_checks(die))] * checks))
-
     # Beside numeral dice, that there is no pip die is no news.
     doubts = [doubt for doubt in reading.doubts if not (dice and doubt is PictureDoubt.NO_DICE)]
-    return Group(
-        *([table] if dice else []),
-        *(Text(_WORDS[doubt], style="yellow") for doubt in doubts),
-        *map(Text, advice(doubts, dice)),
+    return [
+        *(_table(dice) if dice else []),
+        *((_WORDS[doubt], "yellow") for doubt in doubts),
+        *((sentence, "") for sentence in advice(doubts, dice)),
+    ]
+
+
+def _table(dice: Sequence[Die]) -> list[Line]:
+    checks = [", ".join(_checks(die)) for die in dice]
+    columns = {
+        "Die": [str(number) for number in range(1, len(dice) + 1)],
+        "Colour": [printable(die.colour or "") for die in dice],
+        "Shape": [die.shape or "" for die in dice],
+        "Value": [die.face for die in dice],
+        "Check": checks,
+    }
+    if all(die.marks is Marks.PIPS or not die.shape for die in dice):
+        del columns["Shape"]
+    if not any(checks):
+        del columns["Check"]
+    padded = (
+        _padded([title, *cells], title in ("Die", "Value")) for title, cells in columns.items()
     )
+    heading, *rows = (f" {'   '.join(cells)}".rstrip() for cells in zip(*padded, strict=True))
+    styles = ["yellow" if check else "" for check in checks]
+    return [(heading, "dim"), ("-" * (len(heading) + 1), "dim"), *zip(rows, styles, strict=True)]
+
+
+def _padded(cells: Sequence[str], to_the_right: bool) -> list[str]:
+    widths = [
+        len(cell) + sum(east_asian_width(letter) in "WF" for letter in cell) for cell in cells
+    ]
+    widest = max(widths)
+    gaps = (" " * (widest - width) for width in widths)
+    return [
+        gap + cell if to_the_right else cell + gap for gap, cell in zip(gaps, cells, strict=True)
+    ]
 
 
 def _checks(die: Die) -> list[str]:

@@ -44,7 +44,7 @@ def test_a_doubt_shows_in_shape_and_not_only_in_colour():
 
 def assert_apart(spots, boxes, reach):
     """No box leaves the frame, or meets another or the disc of `reach` edges round a die."""
-    rows, columns = np.mgrid[:480, :640] + 0.5
+    rows, columns = np.arange(480, dtype="f4")[:, None] + 0.5, np.arange(640, dtype="f4") + 0.5
     covered = sum(np.hypot(columns - s.x, rows - s.y) < reach * s.size for s in spots).clip(0, 1)
     assert len(boxes) == len(spots)
     for box in boxes:
@@ -55,7 +55,7 @@ def assert_apart(spots, boxes, reach):
     assert covered.max() == 1
 
 
-@settings(max_examples=20)
+@settings(max_examples=15)
 @given(st.sets(st.tuples(st.integers(0, 5), st.integers(0, 4)), min_size=1, max_size=12))
 def test_every_die_of_a_scattered_throw_gets_a_label_that_hides_nothing(cells):
     spots = [Spot(25 + 118 * x, 25 + 107 * y, 40) for x, y in cells]

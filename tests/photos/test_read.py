@@ -1,18 +1,21 @@
 """`read`, from Python and from the command line, with the real nets on the sample renders."""
 
 import shutil
+import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
+from rich.cells import cell_len
 
 import dicelens
 from benchmarks.labels import labelled_photos
 from benchmarks.scoring import judge
 from dicelens import Die, DieDoubt, PictureDoubt, Reading, Spot
 from dicelens.cli.output import console
-from dicelens.cli.readings import reading_summary, reading_table
+from dicelens.cli.readings import reading_lines, reading_summary, reading_table
 from dicelens.vision.detect.detector import see
 from dicelens.vision.io.photo import open_photo
 from dicelens.vision.types import Marks
@@ -165,6 +168,22 @@ def test_numeral_and_unread_dice_are_numbered_on_with_their_shapes(capsys):
     assert reading_summary(reading) == "4 dice (1 not read), total 11 without it"
     assert reading_summary(Reading(99, 99, (), (d8, tens))) == "2 dice, total 7"
     assert reading_summary(Reading(99, 99, (), (unread,))) == "1 die, not read"
+
+
+def test_columns_line_up_under_wide_letters():
+    lines = reading_lines(
+        Reading(99, 99, (Die(9, 9, 40, 4, "赤いサイコロ"), Die(9, 9, 40, 2, "red")))
+    )
+    assert len({cell_len(text) for text, _ in (lines[0], *lines[2:])}) == 1
+
+
+def test_a_plain_read_imports_nothing_slow_that_it_does_not_need(roll, samples):
+    slow = {"rich", "sklearn", "pydantic", "concurrent.futures", "PIL.PngImagePlugin"}
+    script = "import sys; from dicelens.cli.app import main; main(); print(*sys.modules)"
+    command = [sys.executable, "-c", script, "read", str(Path(roll).resolve())]
+    done = subprocess.run(command, cwd=samples.parent, capture_output=True, text=True, check=True)
+    assert "2 dice, total 8" in done.stdout
+    assert not slow & set(done.stdout.split())
 
 
 def test_drawings_overwrite_neither_a_photo_nor_each_other(cli, roll, tmp_path, picture):
