@@ -61,15 +61,19 @@ def doubting(monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def chromium():
+def chromium_path():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@pytest.fixture(scope="session")
+def chromium(chromium_path):
     def do_without(reason):
         if os.environ.get("DICELENS_REQUIRE_BROWSER") == "1":
             pytest.fail(f"DICELENS_REQUIRE_BROWSER is set, and {reason}")
         pytest.skip(reason)
 
-    names = ("chromium", "chromium-browser", "google-chrome")
-    path = next(filter(None, map(shutil.which, names)), None)
-    if path is None:
+    if chromium_path is None:
         do_without("there is no Chromium on the PATH")
     try:
         from playwright.sync_api import expect, sync_playwright
@@ -77,7 +81,7 @@ def chromium():
         do_without("Playwright is not installed")
     expect.set_options(timeout=1000 * PATIENCE_S)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        browser = playwright.chromium.launch(executable_path=chromium_path, args=["--disable-gpu"])
         yield browser
         browser.close()
 
