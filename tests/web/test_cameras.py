@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from dicelens.table.errors import Overtaken
 from dicelens.vision.sources.browser import STALL_S, BrowserSource
 from dicelens.vision.sources.source import SourceState
 from dicelens.vision.track.tray import Tray
@@ -138,12 +139,12 @@ def test_a_video_waits_for_a_page_and_is_never_played_twice(film):
 
 def test_only_a_tap_takes_the_camera_from_another_browser(cameras):
     cameras.take(posted("first"))
-    with pytest.raises(PageError, match="Another device"):
+    with pytest.raises(Overtaken, match="Another device"):
         cameras.take(posted("second"))
     cameras.take(posted("second", claim=True, stream=5))
-    with pytest.raises(PageError, match="Another device"):
+    with pytest.raises(Overtaken, match="Another device"):
         cameras.take(posted("first"))
-    with pytest.raises(PageError, match="copy of this tab"):
+    with pytest.raises(Overtaken, match="copy of this tab"):
         cameras.take(posted("second", stream=4))
     cameras.hang_up("first")
     assert cameras.view("")["sender"] == "second"
