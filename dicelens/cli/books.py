@@ -1,23 +1,27 @@
 """`dicelens spells` and `oracles`: listing them, and starting a file of one's own."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from dicelens.cli.forms import CampaignOption, add_command
 from dicelens.cli.groups import add_group
 from dicelens.cli.output import JsonFlag, Status, console, print_error, print_json
-from dicelens.cli.results import columns, spells_view, stack, text
+from dicelens.cli.results import bar, columns, percentage, stack, text
+from dicelens.rules.core.elements import recipe_words
 from dicelens.rules.core.game import Game
 from dicelens.rules.core.library import FileKind
-from dicelens.rules.games.glasspunk.cast import Cast
+from dicelens.rules.games.glasspunk.cast import Cast, SpellChance
 from dicelens.rules.games.oracle import OracleSheet
 from dicelens.table.library.errors import LibraryError
 from dicelens.table.library.shelf import Shelf, start_file
 from dicelens.table.table import Table
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
 
 ActorOption = Annotated[
     str | None, typer.Option("--as", metavar="CHARACTER", help="Go by this character's sheet.")
@@ -66,7 +70,7 @@ def list_spells(
         console().print("There are no spells. Start a book with: dicelens spells new NAME")
     else:
         console().print(text(f"The chance of each spell with {chances[0].magic} Magic:"))
-        console().print(spells_view(chances))
+        console().print(_spells_view(chances))
 
 
 def new_spellbook(name: _NewName, as_json: JsonFlag = False) -> None:
@@ -103,6 +107,21 @@ def new_oracle(name: _NewName, as_json: JsonFlag = False) -> None:
     Example: dicelens oracles new weather
     """
     _start("oracle", name, as_json)
+
+
+def _spells_view(chances: Sequence[SpellChance]) -> "RenderableType":
+    """Each spell with its recipe, and its chance or the reason that it has none."""
+    rows = [
+        (
+            each.spell.name,
+            recipe_words(each.spell.recipe),
+            "" if each.success is None else percentage(each.success),
+            each.why if each.success is None else f"{bar(each.success, 10):10} {each.success}",
+        )
+        for each in chances
+    ]
+    books = ", ".join(dict.fromkeys(each.spell.book for each in chances))
+    return stack([columns(rows, "bold", "", "", "cyan", indent=0), text(f"From: {books}", "dim")])
 
 
 def _show_oracle(name: str, sheet: OracleSheet, as_json: bool, *, answers: bool) -> None:

@@ -5,10 +5,8 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from dicelens.cli.output import console, printable
-from dicelens.rules.core.elements import recipe_words
 from dicelens.rules.core.odds import Odds, percent
 from dicelens.rules.core.outcome import Choice
-from dicelens.rules.games.glasspunk.cast import SpellChance
 from dicelens.table.setup import Setup
 from dicelens.table.turn import Turn
 
@@ -95,21 +93,6 @@ def turn_view(turn: Turn, steps_shown: int = 0, *, numbered: bool = False) -> "R
     if outcome.options:
         parts += [text("Options:"), _options(outcome.options, numbered)]
     return stack(parts)
-
-
-def spells_view(chances: Sequence[SpellChance]) -> "RenderableType":
-    """Each spell with its recipe, and its chance or the reason that it has none."""
-    rows = [
-        (
-            each.spell.name,
-            recipe_words(each.spell.recipe),
-            "" if each.success is None else percentage(each.success),
-            each.why if each.success is None else f"{bar(each.success, 10):10} {each.success}",
-        )
-        for each in chances
-    ]
-    books = ", ".join(dict.fromkeys(each.spell.book for each in chances))
-    return stack([columns(rows, "bold", "", "", "cyan", indent=0), text(f"From: {books}", "dim")])
 
 
 def _chart(chances: Mapping[str, Fraction]) -> "RenderableType":

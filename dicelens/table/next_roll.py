@@ -89,7 +89,7 @@ class NextRoll:
             self.follow_up = request
         elif effect.led_on:
             self.follow_up = None
-        if (self.agreed.game, self.agreed.actor) == (request.game, request.actor):
+        if self.agreed.actor == request.actor:
             self.agreed = replace(self.agreed, note=self.agreed.note or request.note)
 
     def _exchange(self, request: Request, out: Terms, into: Terms) -> None:

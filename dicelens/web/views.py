@@ -90,7 +90,7 @@ class Views:
             ],
             "state": state,
             "spellbook": _or_problem(lambda: _spellbook(seat)),
-            "forms": table.forms(),
+            "forms": table.forms(seat.request.actor),
             "newest_entry": newest.id if newest else 0,
             "undo": {"entry": last.id, "summary": last.summary}
             if last and room.players.may_see(page, last)

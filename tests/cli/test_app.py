@@ -110,3 +110,21 @@ def test_an_answer_in_another_encoding_is_asked_again(monkeypatch, capsys):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     assert main(["roll", "glasspunk"]) == 0
     assert "Type it again" in capsys.readouterr().err
+
+
+def test_a_repeated_option_gets_a_warning_and_the_last_wins(cli):
+    run = cli("roll", "dcc", "--modifier", 1, "--modifier=3", "--dice", 1, "--dice", 2, "--json")
+    assert run.json["total"] == 6
+    assert run.err == "Warning: --modifier is given 2 times. Only the last one counts.\n"
+    assert "--campaign is given 2" in cli("character", "--campaign=a", "--campaign=b").err
+
+
+def test_every_helper_and_clock_counts_with_no_warning(cli):
+    for name in ("Ada", "Bo", "Cy"):
+        cli("character", "add", name)
+        cli("clock", "set", f"{name} is caught")
+    helping = ("--as=Ada", "--pool=1", "--assist=Bo", "--assist=Cy", "--assist-pool=1")
+    clocks = ("--clock=Bo is caught", "--clock=Cy is caught")
+    run = cli("roll", "storyteller", *helping, *clocks, "--dice=1,1,1", "--json")
+    assert (run.json["terms"]["assists"], len(run.json["changes"])) == (["Bo", "Cy"], 2)
+    assert run.err == ""
