@@ -71,12 +71,10 @@ def calibrate(
     """
     if (photo is None) == (camera is None):
         raise typer.BadParameter("Give either a PHOTO or --camera.")
-    if tray is not None and camera is None:
-        raise typer.BadParameter("--tray goes with --camera.")
     bindings = set_views.parse_bindings(bind or [])
     store.load_or_start(set_name)  # a damaged set or a bad name is refused before any throwing
 
-    seen = _photos(photo) if photo is not None else _throws(str(camera), tray)
+    seen = _photos(photo, tray) if photo is not None else _throws(str(camera), tray)
     with closing(seen):
         if names is not None and (camera is None or not can_ask()):
             reading, _ = next(seen)
@@ -154,17 +152,18 @@ def _name_all(teaching: "Teaching", names: list[str | None]) -> None:
             teaching.rename_die(number, name)
 
 
-def _photos(first: str) -> Generator[Seen, None, None]:
+def _photos(first: str, tray: str | None) -> Generator[Seen, None, None]:
     """The photo on the command line, and then any more that the person names."""
     from dicelens.table.photos import look
+    from dicelens.vision.track.tray import parse_tray
 
-    seen = look(first)
+    seen = look(first, tray=(area := parse_tray(tray)))
     yield seen.reading(), seen.image_rgb
     question = "Another photo for more examples, or Enter to finish"
     while typed := typer.prompt(question, "", show_default=False, err=True).strip():
         try:
             # A file dragged onto a terminal arrives quoted, or with its spaces escaped.
-            seen = look(Path(typed.strip("\"'").replace("\\ ", " ")).expanduser())
+            seen = look(Path(typed.strip("\"'").replace("\\ ", " ")).expanduser(), tray=area)
         except DicelensError as error:
             print_error(str(error))
         else:

@@ -21,7 +21,7 @@ TrayOption = Annotated[
     typer.Option(
         "--tray",
         metavar="L,T,R,B",
-        help="Count only dice in this part of the camera's picture: its left, top, right and "
+        help="Count only dice in this part of the picture: its left, top, right and "
         "bottom edges in per cent, such as 10,20,90,80.",
     ),
 ]

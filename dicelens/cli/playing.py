@@ -125,8 +125,8 @@ def _roll(
 ) -> None:
     if photo is not None and camera is not None:
         raise typer.BadParameter("Give a photo or --camera, not both.")
-    if tray is not None and camera is None:
-        raise typer.BadParameter("--tray is a part of the camera's picture. Add --camera.")
+    if tray is not None and camera is None and photo is None:
+        raise typer.BadParameter("--tray is a part of a picture. Add a photo or --camera.")
     if (note or secret) and not actors:
         raise typer.BadParameter("--note and --secret are for a stored roll. Add --as CHARACTER.")
     table = Table(
@@ -145,7 +145,7 @@ def _roll(
 
     shot = None
     if photo is not None:
-        shot = see_photo(_one_photo(photo), table.dice_set, setups[0].one_each)
+        shot = see_photo(_one_photo(photo), table.dice_set, setups[0].one_each, tray)
     elif any(setup.plan.count != 0 for setup in setups) and (camera is not None or not dice):
         if camera is None and not can_ask():
             raise typer.BadParameter(f"{setups[0].plan.pick_up} Give a photo, --camera or --dice.")

@@ -10,6 +10,7 @@ from typing import Annotated
 
 import typer
 
+from dicelens.cli.camera import TrayOption
 from dicelens.cli.output import (
     JsonFlag,
     Status,
@@ -37,6 +38,7 @@ def read(
         list[str], typer.Argument(metavar="PHOTO", help="Photos, folders or wildcards.")
     ],
     set_name: SetOption = None,
+    tray: TrayOption = None,
     draw: Annotated[
         Path | None,
         typer.Option(
@@ -57,18 +59,19 @@ def read(
     from dicelens.calibration.sets.store import choose_set
     from dicelens.table.photos import draw_reading, look
     from dicelens.vision.io.photo import PhotoError, encode_jpeg, load_photo
+    from dicelens.vision.track.tray import parse_tray
 
-    dice_set = choose_set(set_name)
+    dice_set, area = choose_set(set_name), parse_tray(tray)
     batch = list(_expand(photos))
     taken = {_identity(Path(file)) for file, _ in batch} if draw else set()
 
     def read_one(file: str) -> tuple[Reading, Path | None] | DicelensError:
         try:
             photo = load_photo(file)
-            reading = replace(look(photo, fast=fast).reading(dice_set), file=file)
+            reading = replace(look(photo, fast=fast, tray=area).reading(dice_set), file=file)
             if draw is None:
                 return reading, None
-            drawing = encode_jpeg(draw_reading(photo.pixels(), reading))
+            drawing = encode_jpeg(draw_reading(area.shade(photo.pixels()), reading))
         except PhotoError as error:
             return error
         write_atomically(drawn := _free_name(draw, Path(file), taken), drawing)

@@ -12,6 +12,7 @@ from dicelens.calibration.sets.model import DiceSet
 from dicelens.calibration.sets.store import choose_set
 from dicelens.vision.io.photo import MOST_PIXELS_KEPT, Photo, PhotoError, load_photo
 from dicelens.vision.pixels import Pixels
+from dicelens.vision.track.tray import WHOLE_PICTURE, Tray
 from dicelens.vision.types import NOT_READ, Die, Marks, Reading
 
 Picture: TypeAlias = str | os.PathLike[str] | bytes | Pixels
@@ -51,18 +52,18 @@ def read(photo: Picture, *, dice_set: DiceSet | str | None = None, fast: bool = 
     return look(photo, fast=fast).reading(chosen)
 
 
-def look(photo: Picture | Photo, *, fast: bool = False) -> Look:
-    """Open a picture and see its dice, keeping the pixels for drawing."""
+def look(photo: Picture | Photo, *, fast: bool = False, tray: Tray = WHOLE_PICTURE) -> Look:
+    """Open a picture and see the dice in its `tray`, keeping the pixels for drawing."""
     file = os.fspath(photo) if isinstance(photo, str | os.PathLike) else None
     if isinstance(photo, str | os.PathLike | bytes):
         photo = load_photo(photo)
     reduced = photo.pixels(_FIRST_LOOK_PIXELS) if isinstance(photo, Photo) else _checked(photo)
     from dicelens.vision.detect.detector import see  # a bad file is refused before the nets load
 
-    sight = see(reduced, fast=fast)
+    sight = tray.keep(see(reduced, fast=fast))
     if isinstance(photo, Photo):
         if max(reduced.shape) < max(photo.image.size) and not _shows_ample_dice(sight):
-            sight = see(photo.pixels(), fast=fast)
+            sight = tray.keep(see(photo.pixels(), fast=fast))
         sight = _resized(sight, photo.width, photo.height)
     return Look(reduced, sight, file)
 

@@ -78,10 +78,13 @@ class Shot:
         return np.asarray(cv2.resize(image_rgb, size, interpolation=cv2.INTER_AREA), np.uint8)
 
 
-def see_photo(photo: str | bytes, dice_set: DiceSet | None, one_each: tuple[str, ...]) -> Shot:
+def see_photo(
+    photo: str | bytes, dice_set: DiceSet | None, one_each: tuple[str, ...], tray: str | None = None
+) -> Shot:
     """Read a photo for a roll. Its digest survives a copy under another name or with other tags."""
     from dicelens.table.photos import look
+    from dicelens.vision.track.tray import parse_tray
 
-    seen = look(photo)
+    seen = look(photo, tray=(area := parse_tray(tray)))
     digest = hashlib.sha256(seen.image_rgb.tobytes()).hexdigest()
-    return Shot(seen.reading(dice_set, one_each), seen.image_rgb, "photo", digest)
+    return Shot(seen.reading(dice_set, one_each), area.shade(seen.image_rgb), "photo", digest)

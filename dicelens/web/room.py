@@ -35,6 +35,7 @@ class Room:
         *,
         set_name: str | None = None,
         spellbooks: Sequence[Path] = (),
+        tray: str | None = None,
     ) -> None:
         self.table = Table(campaign, spellbooks=spellbooks)
         self.lock = threading.RLock()
@@ -42,6 +43,7 @@ class Room:
         self.on_change: Callable[[], None] = lambda: None
         self.trouble = ""
         self._spellbooks = spellbooks
+        self._tray = tray
         self._subscribers: list[Listener] = []
         self._path = page_file.path_for(self.table.campaign.name)
         self._last_id = self.table.campaign.last_id()
@@ -132,13 +134,17 @@ class Room:
         last = self.table.campaign.last_standing()
         return last is not None and last.id == entry_id
 
-    def take_photo(self, name: str, photo: bytes) -> None:
-        """Read a photo for this page's roll, or for its teaching. Play goes on meanwhile."""
+    def take_photo(self, name: str, photo: bytes, *, whole: bool = False) -> None:
+        """Read a photo for this page's roll, or for its teaching. Play goes on meanwhile.
+
+        Unless the `whole` photo counts, only its dice within `--tray` do.
+        """
         with self.lock:
             self._refresh()
             player = self.players.playing(name)
             one_each = () if player.calibration else player.seat.one_each
-        shot = see_photo(photo, player.seat.table.dice_set, one_each).packed()
+        tray = None if whole else self._tray
+        shot = see_photo(photo, player.seat.table.dice_set, one_each, tray).packed()
         with self.changing():
             player = self.players.playing(name)
             if player.calibration:
@@ -155,7 +161,7 @@ class Room:
                 player.seat.make_way()
                 player.seat.choose_game(set_up["game"])
                 player.seat.set_terms(set_up.get("terms", {}))
-        self.take_photo(name, photo)
+        self.take_photo(name, photo, whole=True)
 
     def take_throw(self, throw: Throw) -> None:
         """Hand a throw to the page whose own camera saw it, or to whoever has the shared one."""

@@ -56,7 +56,12 @@ class Server:
 
     def __init__(self, options: Options, tell: Callable[[str], None] = lambda _: None) -> None:
         self._tell = tell
-        self.room = Room(options.campaign, set_name=options.set_name, spellbooks=options.spellbooks)
+        self.room = Room(
+            options.campaign,
+            set_name=options.set_name,
+            spellbooks=options.spellbooks,
+            tray=options.tray,
+        )
         self.cameras = Cameras(
             options.source, self.room.take_throw, tray=options.tray, on_trouble=self._report
         )

@@ -1,9 +1,11 @@
-"""The part of the picture in which throws count."""
+"""The part of the picture in which dice count."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dicelens.errors import DicelensError
+from dicelens.vision.pixels import Pixels
+from dicelens.vision.types import Die, PictureDoubt, Reading
 
 SMALLEST_SIDE = 5.0
 
@@ -29,11 +31,37 @@ class Tray:
         bottom = round(height * min(self.bottom + margin, 100) / 100)
         return left, top, max(right, left + 1), max(bottom, top + 1)
 
+    def keep(self, reading: Reading) -> Reading:
+        """The reading of a whole picture, less each die whose centre is outside."""
+        if self == WHOLE_PICTURE:
+            return reading
+        left, top, right, bottom = self.box(reading.width, reading.height)
+
+        def inside(dice: tuple[Die, ...]) -> tuple[Die, ...]:
+            return tuple(die for die in dice if left <= die.x < right and top <= die.y < bottom)
+
+        kept = replace(reading, dice=inside(reading.dice), others=inside(reading.others))
+        if reading.all_dice and not kept.all_dice:
+            return replace(kept, doubts=tuple(dict.fromkeys([PictureDoubt.NO_DICE, *kept.doubts])))
+        return kept
+
+    def shade(self, image: Pixels) -> Pixels:
+        """The picture with all that is outside darkened, to show why dice there do not count."""
+        if self == WHOLE_PICTURE:
+            return image
+        left, top, right, bottom = self.box(image.shape[1], image.shape[0])
+        shaded = image // 3
+        shaded[top:bottom, left:right] = image[top:bottom, left:right]
+        return shaded
+
+
+WHOLE_PICTURE = Tray()
+
 
 def parse_tray(given: str | Sequence[float] | None) -> Tray:
     """A tray from four numbers, or from text such as "10,20,90,80". None is the whole picture."""
     if given is None:
-        return Tray()
+        return WHOLE_PICTURE
     parts = given.replace(",", " ").replace("%", " ").split() if isinstance(given, str) else given
     try:
         left, top, right, bottom = (float(part) for part in parts)
