@@ -65,6 +65,15 @@ class NextRoll:
                 for game, terms in self.other_terms.items()
             }
 
+    def return_to(self, request: Request) -> None:
+        """Set up an earlier request again, as it was."""
+        if request.due:
+            self.follow_up = request
+        else:
+            self.pass_to(request.actor)
+            self.turn_to(request.rules.key, {})
+            self.agreed = request
+
     def move_on(self, request: Request, outcome: Outcome, entry: int | None) -> None:
         """A roll is finished: what it used up lapses, and any roll that it calls for is due."""
         effect = Effect(entry, request, outcome.carries, outcome.leads_to is not None)

@@ -29,6 +29,7 @@ class Roll:
 
     `handfuls` are the throws behind a camera's shot. `entry` is the roll in the log. A correction
     `replaces` the entry of the roll as it was, which stands until the correction is stored.
+    A `refused` roll was finished, but the log could not be written.
     """
 
     request: Request
@@ -37,6 +38,7 @@ class Roll:
     handfuls: Handfuls | None = None
     entry: int | None = None
     replaces: int | None = None
+    refused: bool = False
     stamp: str = field(default_factory=new_stamp)
 
     @property

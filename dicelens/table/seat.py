@@ -1,9 +1,8 @@
 """The life of a roll. The command line, the page and Python each drive a `Seat`."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import Any, Literal
+from dataclasses import replace
+from typing import Any
 
 from dicelens.campaign.entry import Entry
 from dicelens.errors import DicelensError
@@ -14,39 +13,16 @@ from dicelens.table.errors import Overtaken
 from dicelens.table.events import Event, Kind, Listener
 from dicelens.table.handfuls import Handfuls
 from dicelens.table.next_roll import NextRoll
-from dicelens.table.readable import camera_pool
+from dicelens.table.offer import Offer, Why
 from dicelens.table.request import Request
 from dicelens.table.roll import Roll, new_stamp
+from dicelens.table.scorer import Scorer
 from dicelens.table.setup import Setup
 from dicelens.table.shot import Shot
 from dicelens.table.store_policy import Arrival, StorePolicy, arrival
 from dicelens.table.table import Table
 from dicelens.table.throw import Throw
 from dicelens.table.turn import Turn
-
-Why = Literal["put-aside", "unclear"]
-
-
-@dataclass(frozen=True, slots=True)
-class Offer:
-    """A roll that counts only if the player takes it up.
-
-    Either other dice came while it was open, or its own may only have been moved by hand.
-    """
-
-    why: Why
-    roll: Roll
-
-    @property
-    def text(self) -> str:
-        """What the player is told."""
-        dice = [*(f"{die.colour} {die.value}" for die in self.roll.seen), *self.roll.typed]
-        faces = f" ({', '.join(map(str, dice))})" * bool(dice)
-        if self.why == "unclear":
-            return f"Dice have moved{faces}, but no throw was seen. They are not counted."
-        if self.roll.replaces:
-            return f"The correction of entry {self.roll.replaces} was put aside. The entry stands."
-        return f"{self.roll.request.title}{faces} was put aside unfinished."
 
 
 class Seat:
@@ -75,7 +51,7 @@ class Seat:
         self.last: Roll | None = None
         self.offers: dict[Why, Offer] = {}
         self._listeners: list[Listener] = []
-        self._forget_scores()
+        self._scorer = Scorer(self.table, self.policy)
 
     @property
     def request(self) -> Request:
@@ -90,25 +66,23 @@ class Seat:
     @property
     def setup(self) -> Setup:
         """The next roll's dice, odds and bindings. Raises if its terms will not do."""
-        return self._prepared(self.request)
+        return self._scorer.setup(self.request)
 
     @property
     def one_each(self) -> tuple[str, ...]:
         """The colours that the next picture should hold once each, if the terms say."""
-        with suppress(DicelensError):
-            return self.setup.one_each
-        return ()
+        return self._scorer.one_each(self.request)
 
     @property
     def turn(self) -> Turn:
         """What the open roll comes to. Raises if its terms or its dice will not do."""
         assert self.open is not None
-        return self._scored(self.open)
+        return self._scorer.turn(self.open)
 
     @property
     def has_result(self) -> bool:
         """Whether there is an open roll that no question holds, so that its dice are frozen."""
-        turn = self._scored_if_valid(self.open) if self.open else None
+        turn = self._scorer.turn_if_valid(self.open)
         return turn is not None and turn.outcome is not None
 
     @property
@@ -123,7 +97,7 @@ class Seat:
 
     def catch_up(self) -> None:
         """Take in what has been written meanwhile: sheets, books, and undos of its own rolls."""
-        self._forget_scores()
+        self._scorer = Scorer(self.table, self.policy)
         effects = self.next_roll.effects
         for entry in [effect.entry for effect in reversed(effects)]:
             if entry is None or self.table.campaign.stands(entry):
@@ -176,13 +150,11 @@ class Seat:
 
     def arrival_of(self, throw: Throw) -> Arrival:
         """What `take_throw` would do with a throw."""
-        roll = self.roll
-        if roll is None or not self.is_set_up_for(roll):
-            return arrival(throw, None, is_open=False, has_result=False)
-        if roll is self.open:
-            return arrival(throw, roll, is_open=True, has_result=self.has_result)
-        stands = roll.entry is None or self.table.campaign.stands(roll.entry)
-        return arrival(throw, roll, is_open=False, has_result=stands)
+        if held := self._in_play():
+            return arrival(throw, held, is_open=True, has_result=self.has_result)
+        last = self.last if not self.open and self.last and self.is_set_up_for(self.last) else None
+        stands = last is not None and (last.entry is None or self.table.campaign.stands(last.entry))
+        return arrival(throw, last, is_open=False, has_result=stands)
 
     def take_throw(self, throw: Throw, said: Answers | None = None) -> Arrival:
         """Take a camera's throw for what `store_policy.arrival` says that it is.
@@ -190,7 +162,7 @@ class Seat:
         What was `said` before the throw holds for the roll, of each die as soon as it is there.
         """
         self._tell("thrown", throw=throw)
-        self._store_if_overdue()
+        self._retry_refused()
         arrived, held = self.arrival_of(throw), self._in_play()
         if arrived is Arrival.IGNORED:
             return arrived
@@ -216,7 +188,7 @@ class Seat:
 
     def make_way(self) -> None:
         """Get ready for new dice. Raises while a roll of this set-up waits on a choice."""
-        self._store_if_overdue()
+        self._retry_refused()
         if self._in_play() and self.has_result:
             raise Overtaken("The last roll waits on a choice. Take one, or discard that roll.")
 
@@ -238,15 +210,19 @@ class Seat:
         """Take the dice on show for a roll under what is now set up."""
         if (roll := self.roll) is None:
             return
-        if roll is self.open and roll.request == self.request and self._store_if_overdue():
+        if roll is self.open and roll.request == self.request and self._is_unstored():
+            self._finish_at_once()
             return
         answers = replace(roll.answers, accepted=(), choices=())
-        handfuls = roll.handfuls and replace(roll.handfuls, pool=self._pool(self.request, roll))
-        self._advance(Roll(self.request, roll.shot, answers, handfuls, replaces=roll.replaces))
+        roll = replace(roll, request=self.request, answers=answers, entry=None)
+        handfuls = roll.handfuls and replace(roll.handfuls, pool=self._scorer.pool(roll))
+        self._advance(replace(roll, handfuls=handfuls))
 
     def take_up(self, why: Why) -> None:
-        """Make an offer the open roll."""
+        """Make an offer the open roll. One that was put aside brings its set-up back."""
         roll = self.offers.pop(why).roll
+        if why == "put-aside" and not roll.replaces:
+            self.next_roll.return_to(roll.request)
         if why == "unclear" and self.open and self.open.request.lasting() == roll.request.lasting():
             self.open = None  # the offer is that roll, with a further handful
         self._advance(roll, keep_faulty=True, displaced=self.open)
@@ -269,9 +245,9 @@ class Seat:
         if roll.replaces:
             self.next_roll.go_back(roll.replaces)
         number = entry.id if entry else None
-        self.open, self.last = None, replace(roll, entry=number, replaces=None)
+        self.open, self.last = None, replace(roll, entry=number, replaces=None, refused=False)
         self.next_roll.move_on(roll.request, turn.outcome, number)
-        self._forget_scores()
+        self._scorer = Scorer(self.table, self.policy)
         if entry is not None:
             if roll.replaces and (undo := self.table.campaign.entry(entry.id - 1)).undoes:
                 self._publish(Event.of(undo, self.name))
@@ -288,7 +264,8 @@ class Seat:
 
     def _in_play(self) -> Roll | None:
         """The open roll, if new dice could belong to it."""
-        return self.open if self.open and self.is_set_up_for(self.open) else None
+        belongs = self.open and self.is_set_up_for(self.open) and not self._is_unstored()
+        return self.open if belongs else None
 
     def _continued(self, roll: Roll) -> Roll:
         return roll if roll.replaces else replace(roll, request=self.request)
@@ -309,12 +286,12 @@ class Seat:
         With `keep_faulty`, dice that were really thrown stay on show whatever is wrong, so that
         they can be scored once it is mended. Otherwise a fault changes nothing.
         """
-        roll, turn = replace(roll, stamp=new_stamp()), None
+        roll, turn = replace(roll, stamp=new_stamp(), refused=False), None
         try:
-            turn = self._scored(roll)
+            turn = self._scorer.turn(roll)
             while option := self.policy.unasked_choice(turn):
                 roll = roll.answered(roll.answers.choose(option))
-                turn = self._scored(roll)
+                turn = self._scorer.turn(roll)
         except DicelensError:
             if not keep_faulty:
                 raise
@@ -326,70 +303,38 @@ class Seat:
         if turn and turn.questions:
             self._tell("asked", " ".join(question.text for question in turn.questions))
         elif turn and self.policy.at_once and self.policy.is_ready(turn):
+            self._finish_at_once()
+
+    def _finish_at_once(self) -> None:
+        assert self.open is not None
+        self.open = replace(self.open, refused=True)  # it stays so only if storing fails
+        self.finish()
+
+    def _retry_refused(self) -> None:
+        if self.open and self.open.refused and self._is_unstored():
             self.finish()
 
-    def _store_if_overdue(self) -> bool:
-        """Try again to store a roll that the disk refused. True if there was one."""
-        turn = self._scored_if_valid(self.open) if self.open else None
-        if overdue := bool(turn and self.policy.at_once and self.policy.is_ready(turn)):
-            self.finish()
-        return overdue
+    def _is_unstored(self) -> bool:
+        """Whether the open roll would be in the log, but for a refusal or a change made since."""
+        turn = self._scorer.turn_if_valid(self.open)
+        return turn is not None and self.policy.at_once and self.policy.is_ready(turn)
 
     def _completes(self, held: Roll, alone: Roll) -> bool:
         """Whether new dice are the rest of a held roll, and not a roll of their own."""
-        turn, own = self._scored_if_valid(held), self._scored_if_valid(alone)
+        turn, own = self._scorer.turn_if_valid(held), self._scorer.turn_if_valid(alone)
         is_whole = own is not None and own.setup.plan.count is not None and not own.short
         return turn is not None and turn.takes_more and not is_whole
 
     def _with_throws(self, roll: Roll, throws: Sequence[Throw]) -> Roll:
         handfuls = roll.handfuls
         if handfuls is None:
-            if roll.shot and (turn := self._scored_if_valid(roll)):
+            if roll.shot and (turn := self._scorer.turn_if_valid(roll)):
                 roll = roll.carried_over(turn)
-            handfuls = Handfuls(self._pool(roll.request, roll))
+            handfuls = Handfuls(self._scorer.pool(roll))
         for throw in throws:
             handfuls = handfuls.add(throw)
         reading = handfuls.reading(self.table.dice_set, self.one_each)
         return roll.with_handful(handfuls, Shot(reading, throws[-1].image_rgb, "camera").packed())
-
-    def _pool(self, request: Request, roll: Roll) -> int | None:
-        with suppress(DicelensError):
-            actors = request.beside or (request.actor,)
-            setups = [self._prepared(replace(request, actor=actor)) for actor in actors]
-            return camera_pool(setups, len(roll.typed))
-        return None
-
-    def _scored_if_valid(self, roll: Roll) -> Turn | None:
-        with suppress(DicelensError):
-            return self._scored(roll)
-        return None
-
-    def _forget_scores(self) -> None:
-        self._setups: list[tuple[Request, Setup]] = []
-        self._latest: tuple[Roll, Turn] | None = None
-
-    def _scored(self, roll: Roll) -> Turn:
-        if self._latest is None or self._latest[0] is not roll:
-            self._latest = roll, self._played(roll)
-        return self._latest[1]
-
-    def _played(self, roll: Roll) -> Turn:
-        setup, shot = self._prepared(roll.request, roll.replaces), roll.shot
-        if shot is None:
-            return self.table.play(setup, None, roll.answers)
-        # It may have been read with another set, whose names are then all that is known of it.
-        names = (die.colour for die in shot.reading.all_dice if die.colour)
-        setup = replace(setup, palette=tuple(dict.fromkeys((*setup.palette, *names))))
-        digest = shot.digest if self.policy.will_store(roll.request.actor) else None
-        return self.table.play(setup, shot.reading, roll.answers, seen_by=shot.by, digest=digest)
-
-    def _prepared(self, request: Request, replaces: int | None = None) -> Setup:
-        for known, setup in self._setups:
-            if (known, setup.replaces) == (request, replaces):
-                return setup
-        setup = request.prepare(self.table, replaces)
-        self._setups.append((request, setup))
-        return setup
 
     def _offer(self, offer: Offer) -> None:
         self.offers[offer.why] = offer

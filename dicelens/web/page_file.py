@@ -10,9 +10,9 @@ from dicelens.files import check_version, explain, write_atomically
 from dicelens.home import data_home
 from dicelens.table.answers import Answers
 from dicelens.table.next_roll import Effect, NextRoll
+from dicelens.table.offer import Offer
 from dicelens.table.request import Request
 from dicelens.table.roll import Roll
-from dicelens.table.seat import Offer
 from dicelens.table.shot import Shot
 from dicelens.vision.types import Die, DieDoubt, Marks, PictureDoubt, Reading
 from dicelens.web import page_schema as schema
@@ -103,6 +103,7 @@ def _roll(stored: schema.StoredRoll) -> Roll:
         Answers(**dict(stored.answers)),
         entry=stored.entry,
         replaces=stored.replaces,
+        refused=stored.refused,
         stamp=stored.stamp,
     )
 

@@ -74,6 +74,7 @@ class StoredRoll(_Stored):
     answers: StoredAnswers
     entry: int | None
     replaces: int | None = None
+    refused: bool = False
     stamp: str
 
 

@@ -30,7 +30,7 @@ def test_a_roll_that_is_put_aside_says_so_and_can_be_finished(page):
     assert offer["text"] == "Ada's Glasspunk action roll (6) was put aside unfinished."
     page = Page()
     assert take_up(page)["roll"]["result"]["actor"] == "Ada"
-    assert page.answer("add-dice", dice="4")["offers"] == []
+    assert page.act("type-dice", dice="4")["offers"] == []
     assert standing() == ["Bo glasspunk 1,2,3", "Ada glasspunk 6,4"]
 
 
@@ -171,6 +171,7 @@ def test_a_roll_that_the_disk_refused_is_stored_at_the_next_try(page, monkeypatc
             page.answer("choose", option="tilt")
         with pytest.raises(CampaignError):
             page.act("type-dice", dice="red=1")
+    page = Page()
     assert page.view["roll"]["unstored"]
     if retry == "the button":
         page.answer("rescore")
@@ -179,6 +180,15 @@ def test_a_roll_that_the_disk_refused_is_stored_at_the_next_try(page, monkeypatc
     else:
         page.throw(throw(1, "a red 1"))
     assert (standing(), sheet()["magic"]) == (["Ada cast 6,3"], 3)
+
+
+def test_a_roll_whose_question_merely_went_away_is_not_stored_unasked(page, samples):
+    page.act("set-up", game="glasspunk")
+    for _ in range(2):
+        page.room.take_photo("", (samples / "tilted-spell.jpg").read_bytes())
+    undo(page)
+    assert "put aside" in page.throw(throw(1, "a red 1"))["offers"][0]["text"]
+    assert standing() == ["Ada glasspunk 1"]
 
 
 def test_nobodys_boons_roll_forward_once(page):

@@ -1,0 +1,71 @@
+"""Scores a seat's rolls, and remembers its work until the campaign may have changed."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from dicelens.errors import DicelensError
+from dicelens.table.readable import camera_pool
+from dicelens.table.request import Request
+from dicelens.table.roll import Roll
+from dicelens.table.setup import Setup
+from dicelens.table.store_policy import StorePolicy
+from dicelens.table.table import Table
+from dicelens.table.turn import Turn
+
+
+class Scorer:
+    """Goes by the campaign as it first found it, so a player pays the price that they were shown.
+
+    Only a roll that will be stored is asked whether its photo was scored before.
+    """
+
+    def __init__(self, table: Table, policy: StorePolicy) -> None:
+        self._table = table
+        self._policy = policy
+        self._setups: list[tuple[Request, Setup]] = []
+        self._latest: tuple[Roll, Turn] | None = None
+
+    def setup(self, request: Request, replaces: int | None = None) -> Setup:
+        """The request's dice, odds and bindings. Raises if its terms will not do."""
+        for known, setup in self._setups:
+            if (known, setup.replaces) == (request, replaces):
+                return setup
+        setup = request.prepare(self._table, replaces)
+        self._setups.append((request, setup))
+        return setup
+
+    def turn(self, roll: Roll) -> Turn:
+        """What a roll comes to. Raises if its terms or its dice will not do."""
+        if self._latest is None or self._latest[0] is not roll:
+            self._latest = roll, self._played(roll)
+        return self._latest[1]
+
+    def turn_if_valid(self, roll: Roll | None) -> Turn | None:
+        """What a roll comes to, if there is one and it can be scored."""
+        with suppress(DicelensError):
+            return self.turn(roll) if roll else None
+        return None
+
+    def one_each(self, request: Request) -> tuple[str, ...]:
+        """The colours that a picture should hold once each, if the terms say."""
+        with suppress(DicelensError):
+            return self.setup(request).one_each
+        return ()
+
+    def pool(self, roll: Roll) -> int | None:
+        """How many dice a camera should see of a roll and those beside it, if the terms say."""
+        with suppress(DicelensError):
+            actors = roll.request.beside or (roll.request.actor,)
+            setups = [self.setup(replace(roll.request, actor=actor)) for actor in actors]
+            return camera_pool(setups, len(roll.typed))
+        return None
+
+    def _played(self, roll: Roll) -> Turn:
+        setup, shot = self.setup(roll.request, roll.replaces), roll.shot
+        if shot is None:
+            return self._table.play(setup, None, roll.answers)
+        # It may have been read with another set, whose names are then all that is known of it.
+        names = (die.colour for die in shot.reading.all_dice if die.colour)
+        setup = replace(setup, palette=tuple(dict.fromkeys((*setup.palette, *names))))
+        digest = shot.digest if self._policy.will_store(roll.request.actor) else None
+        return self._table.play(setup, shot.reading, roll.answers, seen_by=shot.by, digest=digest)
