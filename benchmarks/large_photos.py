@@ -17,6 +17,7 @@ from pathlib import Path
 from benchmarks.bars import report
 
 SAMPLE = Path(__file__).parent.parent / "sample_images" / "blast-of-flame.jpg"
+SMALL_DICE = "12mp-p3-turned-small-dice.jpg"
 MOST_MEGABYTES = 500
 MOST_GROWTH = 1.05  # allocators wander by a few per cent with no leak
 MOST_SECONDS = 0.5
@@ -40,13 +41,13 @@ def main() -> int:
         few, many = (_peak_megabytes(folder / name) for name in ("few", "many"))
         title = f"{options.batch} photos ({many:.0f} MB) over {options.batch // 10} ({few:.0f} MB)"
         met.append(report(title, many / few, MOST_GROWTH))
-        for name in ("12mp.jpg", "12mp-p3-turned.jpg"):
-            decoding, opening, reading = worker.submit(_seconds, folder / name).result()
-            title = (
-                f"{name}: opening takes {opening / decoding:.1f} times a bare decode, "
-                f"and the whole read {reading / decoding:.1f} times; in seconds"
-            )
-            met.append(report(title, reading, MOST_SECONDS))
+        for name in ("12mp.jpg", "12mp-p3-turned.jpg", SMALL_DICE):
+            decoding, reading = worker.submit(_seconds, folder / name).result()
+            title = f"{name}: a read takes {reading / decoding:.1f} bare decodes; seconds of CPU"
+            if name == SMALL_DICE:  # read twice, which is not held to the bar
+                print(f"{title}: {reading:.3g}")
+            else:
+                met.append(report(title, reading, MOST_SECONDS))
     return 0 if all(met) else 1
 
 
@@ -68,9 +69,12 @@ def _make_photos(source: Path, folder: Path, batch: int) -> None:
     usual.save(folder / "12mp.jpg", quality=92)
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = 6
-    usual.transpose(Image.Transpose.ROTATE_90).save(
-        folder / "12mp-p3-turned.jpg", quality=92, exif=exif, icc_profile=display_p3_profile()
-    )
+    far = Image.new("RGB", usual.size, image.getpixel((0, 0)))
+    far.paste(image.reduce(3))
+    for name, picture in (("12mp-p3-turned.jpg", usual), (SMALL_DICE, far)):
+        picture.transpose(Image.Transpose.ROTATE_90).save(
+            folder / name, quality=92, exif=exif, icc_profile=display_p3_profile()
+        )
     # Ten sizes in turn, since a runtime may keep buffers for each shape that it meets.
     for step in range(10):
         image.crop((0, 0, image.width - 16 * step, image.height)).save(folder / f"{step}.jpg")
@@ -90,23 +94,22 @@ def _peak_megabytes(*arguments: object) -> float:
     return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
 
 
-def _seconds(photo: Path) -> tuple[float, float, float]:
-    """The best of five: OpenCV's decoding alone, our opening, and the whole read."""
+def _seconds(photo: Path) -> tuple[float, float]:
+    """The best of five, in CPU time: OpenCV's decoding alone, and the whole read."""
     import cv2
 
     from dicelens import read
-    from dicelens.vision.io.photo import open_photo
 
     def best(work: Callable[[], object]) -> float:
         times = []
         for _ in range(5):
-            started = time.perf_counter()
+            started = time.process_time()
             work()
-            times.append(time.perf_counter() - started)
+            times.append(time.process_time() - started)
         return min(times)
 
     decode = partial(cv2.imread, str(photo), cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)
-    return best(decode), best(partial(open_photo, photo)), best(partial(read, photo))
+    return best(decode), best(partial(read, photo))
 
 
 if __name__ == "__main__":

@@ -88,23 +88,19 @@ def _table(dice: Sequence[Die]) -> list[Line]:
         del columns["Shape"]
     if not any(checks):
         del columns["Check"]
-    padded = (
-        _padded([title, *cells], title in ("Die", "Value")) for title, cells in columns.items()
-    )
+    padded = (_column(title, cells) for title, cells in columns.items())
     heading, *rows = (f" {'   '.join(cells)}".rstrip() for cells in zip(*padded, strict=True))
     styles = ["yellow" if check else "" for check in checks]
     return [(heading, "dim"), ("-" * (len(heading) + 1), "dim"), *zip(rows, styles, strict=True)]
 
 
-def _padded(cells: Sequence[str], to_the_right: bool) -> list[str]:
-    widths = [
-        len(cell) + sum(east_asian_width(letter) in "WF" for letter in cell) for cell in cells
-    ]
-    widest = max(widths)
-    gaps = (" " * (widest - width) for width in widths)
-    return [
-        gap + cell if to_the_right else cell + gap for gap, cell in zip(gaps, cells, strict=True)
-    ]
+def _column(title: str, cells: Sequence[str]) -> list[str]:
+    """The title and its cells, each as wide on a terminal as the widest."""
+    texts = [title, *cells]
+    extras = [sum(east_asian_width(letter) in "WF" for letter in text) for text in texts]
+    widest = max(len(text) + extra for text, extra in zip(texts, extras, strict=True))
+    pad = str.rjust if title in ("Die", "Value") else str.ljust
+    return [pad(text, widest - extra) for text, extra in zip(texts, extras, strict=True)]
 
 
 def _checks(die: Die) -> list[str]:

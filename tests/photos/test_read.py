@@ -171,9 +171,7 @@ def test_numeral_and_unread_dice_are_numbered_on_with_their_shapes(capsys):
 
 
 def test_columns_line_up_under_wide_letters():
-    lines = reading_lines(
-        Reading(99, 99, (Die(9, 9, 40, 4, "赤いサイコロ"), Die(9, 9, 40, 2, "red")))
-    )
+    lines = reading_lines(Reading(99, 99, (Die(9, 9, 40, 4, "深紅色色"), Die(9, 9, 40, 2, "red"))))
     assert len({cell_len(text) for text, _ in (lines[0], *lines[2:])}) == 1
 
 
