@@ -67,6 +67,7 @@ function line(entry) {
         h(
           "span.rolled",
           entry.dice.slice(0, MOST_FACES).map((die) => dieFace(die)),
+          entry.dice.length > MOST_FACES && h("span.badge", `+${entry.dice.length - MOST_FACES}`),
           h("span.badge", SOURCES[entry.source]),
           entry.secret && h("span.badge.secret", "Secret"),
           undone,

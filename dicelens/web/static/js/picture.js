@@ -5,10 +5,12 @@ import { pictureAddress } from "./api.js";
 import { button } from "./controls.js";
 import { dieFace } from "./die.js";
 import { h } from "./dom.js";
+import { keepLabelsClear } from "./labels.js";
 import { change, ui } from "./store.js";
 import { gone, liveCanvas, liveShape, startVideo, watchDice } from "./video.js";
 
 const MOST_LABELLED = 14;
+const MOST_TYPED = 24;
 const OUTLINE = 1.55; // edges, so that a die turned any way fits inside
 const CLOSE_UP = 1.9; // edges
 
@@ -70,12 +72,14 @@ function still({ name }, kind) {
 }
 
 function typedDice(dice) {
-  const shown = dice.filter(({ state }) => state !== "aside").slice(0, 24);
+  const counted = dice.filter(({ state }) => state !== "aside");
+  const shown = counted.slice(0, MOST_TYPED);
   const style = { "--across": Math.max(Math.ceil(Math.sqrt(2.5 * shown.length)), 4) };
   return h(
     ".typed-dice",
     { style, "aria-hidden": true },
     shown.map((die) => dieFace(die)),
+    counted.length > MOST_TYPED && h("span", `and ${counted.length - MOST_TYPED} more`),
   );
 }
 
@@ -86,30 +90,29 @@ function marks({ picture, caption, stress, onDie, onEmpty }, dice) {
     top: `${(100 * (y - (OUTLINE * size) / 2)) / picture.height}%`,
     width: `${(100 * OUTLINE * size) / picture.width}%`,
   });
-  const low = ({ y, size }) => y + 1.3 * size > picture.height;
   const mark = (die) =>
     h(
       ".mark",
       {
         key: `${picture.name} ${die.number}`,
-        class: [
-          die.state,
-          stress(die),
-          die.number === ui.selected && "selected",
-          low(die) && "low",
-        ],
+        class: [die.state, stress(die), die.number === ui.selected && "selected"],
         style: place(die),
         onclick: () => onDie(die),
       },
       h("span.caption", h("b", die.number), h("span", caption(die)), h("i", die.value)),
     );
   const other = (spot) =>
-    h(".mark.other", { style: place(spot), onclick: onEmpty }, h("span.caption", "not read"));
+    h(
+      ".mark.other",
+      { style: place(spot), onclick: onEmpty },
+      h("span.caption", h("span", "not read"), h("i", "?")),
+    );
   return h(
     ".marks",
     {
       class: dice.length > MOST_LABELLED && "crowded",
       "aria-hidden": true,
+      updated: keepLabelsClear,
       onclick: (event) => event.target === event.currentTarget && onEmpty?.(),
     },
     dice.map(mark),

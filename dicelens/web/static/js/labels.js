@@ -1,0 +1,100 @@
+// Puts each die's label where it hides no die and no other label. One that fits nowhere is cut down
+// to the die's value, and goes where it hides least.
+
+const FACE = 0.46; // of an outline's width: how far the die inside it reaches from the centre
+// From the outline, in order of preference: below, above, the sides, then the corners.
+const SIDES = [[0, 1], [0, -1], [1, 0], [-1, 0], [1, 1], [-1, 1], [1, -1], [-1, -1]];
+const SLIDES = [0, 0.35, -0.35]; // along a side, in label widths
+
+const laidOutFor = new WeakMap();
+const resizing = new ResizeObserver((changes) => {
+  for (const { target } of changes) {
+    if (target.isConnected) placeLabels(target);
+    else resizing.unobserve(target);
+  }
+});
+
+/** Lays out the `.caption` of each `.mark` in `frame`, now and whenever the frame is resized. */
+export function keepLabelsClear(frame) {
+  if (!laidOutFor.has(frame)) {
+    resizing.observe(frame);
+    document.fonts.ready.then(() => placeLabels(frame));
+  }
+  placeLabels(frame);
+}
+
+function placeLabels(frame) {
+  const marks = [...frame.querySelectorAll(".mark")];
+  const shown = marks.map((mark) => mark.className + mark.style.cssText + mark.textContent);
+  const state = [frame.clientWidth, document.fonts.status, ...shown].join();
+  if (laidOutFor.get(frame) === state) return;
+  laidOutFor.set(frame, state);
+
+  const dice = marks.map(measure);
+  const [whole, short] = [false, true].map((cut) => sizes(dice, cut));
+  const room = { width: frame.clientWidth, height: frame.clientHeight };
+  const taken = [];
+  const placed = (die, size) => {
+    const places = placesBeside(die, size, room);
+    const near = ({ x, y }) => Math.hypot(x - die.x, y - die.y) < 4 * (die.width + size.width);
+    const [others, labels] = [dice.filter(near), taken.filter(near)];
+    const scored = places.map((place) => ({ ...place, hides: hidden(place, others, labels) }));
+    return scored.reduce((best, place) => (place.hides < best.hides ? place : best));
+  };
+  // A die that is asked about chooses first, and then the most hemmed in.
+  const urgency = (die) => 100 * die.asked + dice.filter((other) => touch(die, other)).length;
+  const order = dice.map((die, at) => [urgency(die), at]).sort(([a], [b]) => b - a);
+  for (const [, at] of order) {
+    const die = dice[at];
+    const full = frame.matches(".crowded") && !die.asked ? null : placed(die, whole[at]);
+    const cut = full?.hides !== 0;
+    const place = cut ? placed(die, short[at]) : full;
+    taken.push(place);
+    die.label.toggleAttribute("data-short", cut);
+    die.label.style.setProperty("--across", `${place.x - die.x}px`);
+    die.label.style.setProperty("--down", `${place.y - die.y}px`);
+  }
+}
+
+function measure(mark) {
+  const { offsetLeft, offsetTop, offsetWidth: width } = mark;
+  const [label, asked] = [mark.querySelector(".caption"), mark.matches(".asked, .doubted")];
+  return { x: offsetLeft + width / 2, y: offsetTop + width / 2, width, label, asked };
+}
+
+function sizes(dice, cut) {
+  for (const { label } of dice) label.toggleAttribute("data-short", cut);
+  return dice.map(({ label }) => ({ width: label.offsetWidth, height: label.offsetHeight }));
+}
+
+/** Boxes, by their centres, that touch the die's outline and lie inside the frame. */
+function placesBeside(die, { width, height }, room) {
+  const within = (at, side, most) => Math.min(Math.max(at, side / 2), most - side / 2);
+  return SLIDES.flatMap((slide) =>
+    SIDES.map(([across, down]) => {
+      const reach = (across && down ? 0.36 : 0.5) * die.width;
+      const x = die.x + across * (reach + width / 2) + (across ? 0 : slide * width);
+      const y = die.y + down * (reach + height / 2) + (down ? 0 : slide * height);
+      return { x: within(x, width, room.width), y: within(y, height, room.height), width, height };
+    }),
+  );
+}
+
+/** How deeply a box cuts into dice and labels, in pixels all told. */
+function hidden(box, dice, labels) {
+  const past = (other, axis, side) => Math.abs(other[axis] - box[axis]) - box[side] / 2;
+  const intoDie = (die) => {
+    const gaps = [past(die, "x", "width"), past(die, "y", "height")];
+    return FACE * die.width - Math.hypot(...gaps.map((gap) => Math.max(gap, 0)));
+  };
+  const intoLabel = (label) => {
+    const across = label.width / 2 - past(label, "x", "width");
+    return Math.min(across, label.height / 2 - past(label, "y", "height"));
+  };
+  const depths = [...dice.map(intoDie), ...labels.map(intoLabel)];
+  return depths.reduce((sum, depth) => sum + Math.max(depth, 0), 0);
+}
+
+function touch(one, other) {
+  return Math.hypot(one.x - other.x, one.y - other.y) < one.width + other.width;
+}
