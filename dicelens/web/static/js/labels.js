@@ -5,6 +5,7 @@ const FACE = 0.46; // of an outline's width: how far the die inside it reaches f
 // From the outline, in order of preference: below, above, the sides, then the corners.
 const SIDES = [[0, 1], [0, -1], [1, 0], [-1, 0], [1, 1], [-1, 1], [1, -1], [-1, -1]];
 const SLIDES = [0, 0.35, -0.35]; // along a side, in label widths
+const MISLEADING = 3; // to lie nearer to another die is as bad as to hide so many pixels
 
 const laidOutFor = new WeakMap();
 const resizing = new ResizeObserver((changes) => {
@@ -38,8 +39,12 @@ function placeLabels(frame) {
     const places = placesBeside(die, size, room);
     const near = ({ x, y }) => Math.hypot(x - die.x, y - die.y) < 4 * (die.width + size.width);
     const [others, labels] = [dice.filter(near), taken.filter(near)];
-    const scored = places.map((place) => ({ ...place, hides: hidden(place, others, labels) }));
-    return scored.reduce((best, place) => (place.hides < best.hides ? place : best));
+    const scored = places.map((place) => {
+      const hides = hidden(place, others, labels);
+      const misleads = others.some((other) => gap(place, other) < gap(place, die));
+      return { ...place, hides, cost: hides + MISLEADING * misleads };
+    });
+    return scored.reduce((best, place) => (place.cost < best.cost ? place : best));
   };
   // A die that is asked about chooses first, and then the most hemmed in.
   const urgency = (die) => 100 * die.asked + dice.filter((other) => touch(die, other)).length;
@@ -82,17 +87,22 @@ function placesBeside(die, { width, height }, room) {
 
 /** How deeply a box cuts into dice and labels, in pixels all told. */
 function hidden(box, dice, labels) {
-  const past = (other, axis, side) => Math.abs(other[axis] - box[axis]) - box[side] / 2;
-  const intoDie = (die) => {
-    const gaps = [past(die, "x", "width"), past(die, "y", "height")];
-    return FACE * die.width - Math.hypot(...gaps.map((gap) => Math.max(gap, 0)));
-  };
   const intoLabel = (label) => {
-    const across = label.width / 2 - past(label, "x", "width");
-    return Math.min(across, label.height / 2 - past(label, "y", "height"));
+    const [across, down] = past(box, label);
+    return Math.min(label.width / 2 - across, label.height / 2 - down);
   };
-  const depths = [...dice.map(intoDie), ...labels.map(intoLabel)];
+  const depths = [...dice.map((die) => -gap(box, die)), ...labels.map(intoLabel)];
   return depths.reduce((sum, depth) => sum + Math.max(depth, 0), 0);
+}
+
+/** From a box to a die's face. It is negative where they overlap. */
+function gap(box, die) {
+  return Math.hypot(...past(box, die).map((side) => Math.max(side, 0))) - FACE * die.width;
+}
+
+/** How far a point lies beyond a box's sides, across and down. */
+function past(box, { x, y }) {
+  return [Math.abs(x - box.x) - box.width / 2, Math.abs(y - box.y) - box.height / 2];
 }
 
 function touch(one, other) {
