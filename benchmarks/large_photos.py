@@ -4,8 +4,6 @@ python -m benchmarks.large_photos
 """
 
 import argparse
-import os
-import subprocess
 import sys
 import tempfile
 import time
@@ -15,6 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.bars import report
+from benchmarks.commands import run
 
 SAMPLE = Path(__file__).parent.parent / "sample_images" / "blast-of-flame.jpg"
 SMALL_DICE = "12mp-p3-turned-small-dice.jpg"
@@ -85,13 +84,7 @@ def _make_photos(source: Path, folder: Path, batch: int) -> None:
 
 
 def _peak_megabytes(*arguments: object) -> float:
-    command = [sys.executable, "-m", "dicelens", "read", "--json", *map(str, arguments)]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, command)
-    return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+    return run("read", "--json", *arguments).megabytes
 
 
 def _seconds(photo: Path) -> tuple[float, float]:
