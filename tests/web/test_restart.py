@@ -44,6 +44,17 @@ def test_a_file_of_version_1_opens(home):
     assert (secret_view["secret"], secret_view["intent"]["game"]) == (True, "dcc")
 
 
+def test_a_file_of_version_2_opens(home):
+    (home / "page").mkdir()
+    shutil.copy(FIXTURE.with_name("page-v2.json"), home / "page" / "default.json")
+    with serving() as table:
+        view = table.view
+        assert [die["value"] for die in view["roll"]["dice"]] == [6]
+        stamp = view["offers"][0]["stamp"]
+        roll = table.act("answer-offer", stamp=stamp, take=True)["roll"]
+    assert (roll["status"], roll["result"]["cost"]) == ("choosing", 1)
+
+
 @pytest.mark.parametrize(
     ("content", "said"),
     [
