@@ -71,7 +71,7 @@ def degrade(image_rgb: Pixels, truth: Truth) -> tuple[Pixels, Truth]:
 def _readers(only: str | None, fast: bool) -> dict[str, Callable[[Pixels], Reading]]:
     readers: dict[str, Callable[[Pixels], Reading]] = {}
     if only != "baseline":
-        readers["dicelens"] = lambda image_rgb: look(image_rgb, fast=fast).reading()
+        readers["dicelens"] = lambda image_rgb: look(image_rgb, fast=fast).reading
     if only != "dicelens":
         from benchmarks.baseline import read_blobs
 

@@ -158,7 +158,7 @@ def _photos(first: str, tray: str | None) -> Generator[Seen, None, None]:
     from dicelens.vision.track.tray import parse_tray
 
     seen = look(first, tray=(area := parse_tray(tray)))
-    yield seen.reading(), seen.image_rgb
+    yield seen.reading, seen.image_rgb
     question = "Another photo for more examples, or Enter to finish"
     while typed := typer.prompt(question, "", show_default=False, err=True).strip():
         try:
@@ -167,7 +167,7 @@ def _photos(first: str, tray: str | None) -> Generator[Seen, None, None]:
         except DicelensError as error:
             print_error(str(error))
         else:
-            yield seen.reading(), seen.image_rgb
+            yield seen.reading, seen.image_rgb
 
 
 def _throws(source: str, tray: str | None) -> Generator[Seen, None, None]:

@@ -68,7 +68,7 @@ def read(
     def read_one(file: str) -> tuple[Reading, Path | None] | DicelensError:
         try:
             photo = load_photo(file)
-            reading = replace(look(photo, fast=fast, tray=area).reading(dice_set), file=file)
+            reading = replace(look(photo, dice_set, fast=fast, tray=area).reading, file=file)
             if draw is None:
                 return reading, None
             drawing = encode_jpeg(draw_reading(area.shade(photo.pixels()), reading))

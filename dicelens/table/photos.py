@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TypeAlias
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from dicelens.calibration.naming import name_dice
 from dicelens.calibration.sets.model import DiceSet
 from dicelens.calibration.sets.store import choose_set
+from dicelens.table.shot import Shot
 from dicelens.vision.io.photo import MOST_PIXELS_KEPT, Photo, PhotoError, load_photo
 from dicelens.vision.pixels import Pixels
 from dicelens.vision.track.tray import WHOLE_PICTURE, Tray
@@ -24,22 +25,6 @@ _AMPLE_DIE_PX = 48
 _EDGE_PER_WIDTH = 0.8  # marks are sized for a cube's edge, and a numeral die gives its whole width
 
 
-@dataclass(frozen=True, slots=True)
-class Look:
-    """A picture and what was seen in it.
-
-    `sight` is in the pixels of the full-size upright photo, though `image_rgb` may be reduced.
-    """
-
-    image_rgb: Pixels
-    sight: Reading
-    file: str | None
-
-    def reading(self, dice_set: DiceSet | None = None, one_each: Sequence[str] = ()) -> Reading:
-        """The dice, named by exactly this set: None means the default names."""
-        return replace(name_dice(self.sight, dice_set, one_each=one_each), file=self.file)
-
-
 def read(photo: Picture, *, dice_set: DiceSet | str | None = None, fast: bool = False) -> Reading:
     """Find the dice in a picture, read their top faces and name their colours.
 
@@ -48,12 +33,21 @@ def read(photo: Picture, *, dice_set: DiceSet | str | None = None, fast: bool = 
     one. `fast` makes only the pass that a camera's frame gets. A picture without dice is a reading
     with the doubt `no-dice`; one that cannot be opened raises `DicelensError`.
     """
-    chosen = choose_set(dice_set)
-    return look(photo, fast=fast).reading(chosen)
+    return look(photo, choose_set(dice_set), fast=fast).reading
 
 
-def look(photo: Picture | Photo, *, fast: bool = False, tray: Tray = WHOLE_PICTURE) -> Look:
-    """Open a picture and see the dice in its `tray`, keeping the pixels for drawing."""
+def look(
+    photo: Picture | Photo,
+    dice_set: DiceSet | None = None,
+    *,
+    one_each: Sequence[str] = (),
+    fast: bool = False,
+    tray: Tray = WHOLE_PICTURE,
+) -> Shot:
+    """Open a picture and read the dice in its `tray`, named by exactly this set.
+
+    The reading is in the pixels of the full-size upright photo, though the picture may be reduced.
+    """
     file = os.fspath(photo) if isinstance(photo, str | os.PathLike) else None
     if isinstance(photo, str | os.PathLike | bytes):
         photo = load_photo(photo)
@@ -65,7 +59,7 @@ def look(photo: Picture | Photo, *, fast: bool = False, tray: Tray = WHOLE_PICTU
         if max(reduced.shape) < max(photo.image.size) and not _shows_ample_dice(sight):
             sight = tray.keep(see(photo.pixels(), fast=fast))
         sight = _resized(sight, photo.width, photo.height)
-    return Look(reduced, sight, file)
+    return Shot(replace(name_dice(sight, dice_set, one_each=one_each), file=file), reduced)
 
 
 def draw_reading(

@@ -20,7 +20,7 @@ def teach(
     `names` has one name for each die, in the order that `read` gives them, with None or "-" for a
     die to skip. A single name covers them all. `bindings` maps names to elements or pools.
     """
-    dice = look(photo).reading().dice
+    dice = look(photo).reading.dice
     return lessons.teach(set_name, dice, for_each_die(names, len(dice)), bindings)
 
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Self
 
 from dicelens.calibration.sets.model import DiceSet
-from dicelens.table.turn import SeenBy, Turn
 from dicelens.vision.types import Reading
 
 if TYPE_CHECKING:
+    from dicelens.table.turn import SeenBy, Turn
     from dicelens.vision.pixels import Pixels
 
 _PACKED_SIDE, _PACKED_QUALITY = 1280, 85
@@ -31,13 +31,21 @@ class Shot:
     digest: str | None = None
 
     @property
+    def image_rgb(self) -> Pixels:
+        """The picture's pixels."""
+        from dicelens.vision.io.photo import open_photo
+
+        assert self.picture is not None
+        return open_photo(self.picture) if isinstance(self.picture, bytes) else self.picture
+
+    @property
     def jpeg(self) -> bytes:
         """The picture as pages show it: small, and with none of a phone's metadata."""
         if isinstance(self.picture, bytes):
             return self.picture
         from dicelens.vision.io.photo import encode_jpeg
 
-        return encode_jpeg(self._pixels(_PACKED_SIDE), _PACKED_QUALITY)
+        return encode_jpeg(self._reduced(_PACKED_SIDE), _PACKED_QUALITY)
 
     @property
     def name(self) -> str:
@@ -61,17 +69,14 @@ class Shot:
         numbered = list(enumerate(self.reading.dice, start=1))
         dice = tuple(die if n in asked else replace(die, doubts=()) for n, die in numbered)
         texts = [labels.get(number, "dropped") for number, _ in numbered]
-        drawing = draw_reading(self._pixels(longest_side), replace(self.reading, dice=dice), texts)
+        drawing = draw_reading(self._reduced(longest_side), replace(self.reading, dice=dice), texts)
         return encode_jpeg(drawing, _LOG_QUALITY)
 
-    def _pixels(self, longest_side: int) -> Pixels:
+    def _reduced(self, longest_side: int) -> Pixels:
         import cv2
         import numpy as np
 
-        from dicelens.vision.io.photo import open_photo
-
-        assert self.picture is not None
-        image_rgb = open_photo(self.picture) if isinstance(self.picture, bytes) else self.picture
+        image_rgb = self.image_rgb
         if (scale := longest_side / max(image_rgb.shape)) >= 1:
             return image_rgb
         size = [max(round(side * scale), 1) for side in image_rgb.shape[1::-1]]
@@ -85,6 +90,6 @@ def see_photo(
     from dicelens.table.photos import look
     from dicelens.vision.track.tray import parse_tray
 
-    seen = look(photo, tray=(area := parse_tray(tray)))
-    digest = hashlib.sha256(seen.image_rgb.tobytes()).hexdigest()
-    return Shot(seen.reading(dice_set, one_each), area.shade(seen.image_rgb), "photo", digest)
+    shot = look(photo, dice_set, one_each=one_each, tray=(area := parse_tray(tray)))
+    digest = hashlib.sha256(shot.image_rgb.tobytes()).hexdigest()
+    return replace(shot, picture=area.shade(shot.image_rgb), digest=digest)

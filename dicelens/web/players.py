@@ -98,15 +98,25 @@ class Players:
             self._come_out(name)
 
     def _hide(self, name: str) -> None:
+        if name not in self.named:
+            self._make_room()
         player, shared = self.own(name), self.shared
         if not player.seat.secret:
             player.seat.secret, player.set_name = True, shared.set_name
             player.seat.next_roll = NextRoll(shared.seat.next_roll.agreed)
         self.named[name] = self.named.pop(name)  # the newest comes last
         self.camera_for = self.camera_for or name
-        for oldest in [each for each in self.named if each != NO_SEAT][:-_MOST_SCREENS]:
-            self._come_out(oldest)
-            del self.named[oldest]
+
+    def _make_room(self) -> None:
+        """Past the most, forget the oldest screen that has neither a page nor a roll open."""
+        screens = [name for name in self.named if name != NO_SEAT]
+        if len(screens) < _MOST_SCREENS:
+            return
+        idle = [name for name in screens if not (self._pages[name] or self.named[name].seat.open)]
+        if not idle:
+            raise PageError(f"{_MOST_SCREENS} pages are rolling in secret. Close one first.")
+        self._come_out(idle[0])
+        del self.named[idle[0]]
 
     def _come_out(self, name: str) -> None:
         self.named[name] = Player(self.new_seat(name), secrets=self.named[name].secrets)

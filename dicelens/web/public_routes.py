@@ -42,7 +42,7 @@ def public_routes(room: Room, uploads: Uploads) -> APIRouter:
 
         def reading(photo: bytes, name: str | None) -> dict[str, Any]:
             dice_set = room.table.dice_set if set_name is None else choose_set(set_name)
-            return replace(look(photo).reading(dice_set), file=name).to_json()
+            return replace(look(photo, dice_set).reading, file=name).to_json()
 
         async with uploads.receive(request) as upload:
             return await run_in_threadpool(reading, upload.data, upload.name)

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from dicelens import load_set
-from dicelens.table.photos import Look
+from dicelens.table import photos
 from tests.camera.film import Die, Film
 from tests.games.playing import seen
 
@@ -24,7 +24,7 @@ def showing(monkeypatch, tmp_path):
     def make(*dice, **more):
         path = tmp_path / "made.png"
         Image.new("RGB", (64, 48)).save(path)
-        monkeypatch.setattr(Look, "reading", lambda *_: seen(*dice, **more))
+        monkeypatch.setattr(photos, "name_dice", lambda *_, **__: seen(*dice, **more))
         return path
 
     return make

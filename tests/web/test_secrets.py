@@ -3,6 +3,7 @@
 import httpx
 import pytest
 
+from dicelens.web.room import Room
 from tests.web.serving import eventually, next_view, serving
 
 
@@ -78,3 +79,13 @@ def test_the_camera_is_the_secret_rollers_alone_while_their_page_is_open(film):
             assert player.ask("set-camera", paused=False).status_code == 409
         eventually(lambda: player.view["camera"]["free"])
         assert not player.act("set-camera", paused=False)["camera"]["covered"]
+
+
+def test_a_new_screen_never_takes_the_place_of_an_open_roll():
+    players = Room().players
+    players.set_secret("referee", True)
+    players.playing("referee").seat.take_typed("red=1")
+    for number in range(40):
+        players.set_secret(f"tab{number}", True)
+    assert players.playing("referee").seat.open
+    assert (players.is_hiding("tab0"), players.is_hiding("tab39")) == (False, True)

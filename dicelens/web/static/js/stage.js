@@ -91,6 +91,7 @@ function verdict(roll) {
       h("span", [result.actor, roll.title, roll.note].filter(Boolean).join(" · ")),
       !held && h("span.badge", SOURCES[result.source]),
       roll.secret && h("span.badge.secret", "Secret"),
+      roll.replaces && h("span.badge", "In place of the logged roll"),
       status === "choosing" && h("span.badge.brass", "Your choice"),
       status === "undone" && h("span.badge.bad", "Undone"),
     ),
