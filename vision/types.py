@@ -1,10 +1,13 @@
 """A die, and a picture's dice. Plain values: importing them loads neither OpenCV nor a net."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Self
 
 NOT_READ = "not read; type it"  # what stands for the value of a die that has none
+# Left, top, right and bottom, in pixels.
+Box = tuple[int, int, int, int]
 
 
 class DieDoubt(StrEnum):
@@ -153,3 +156,13 @@ class Reading:
             "dice": [die.to_json() for die in self.dice],
             "others": [die.to_json() for die in self.others],
         }
+
+
+def in_reading_order(dice: Iterable[Die]) -> tuple[Die, ...]:
+    """In rows from the top left. A row is as deep as a die, so that a crooked line stays one."""
+    rows: list[list[Die]] = []
+    for die in sorted(dice, key=lambda die: die.y):
+        if not rows or die.y - rows[-1][0].y > die.size:
+            rows.append([])
+        rows[-1].append(die)
+    return tuple(die for row in rows for die in sorted(row, key=lambda die: die.x))

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import replace
 from itertools import count
-from typing import Protocol, Self
+from typing import Self
 
 import cv2
 import numpy as np
@@ -21,21 +21,16 @@ from dicelens.vision.pixels import Pixels
 from dicelens.vision.sources.choosing import Address, choose_source
 from dicelens.vision.sources.source import Frame, OnStatus, Source, SourceState, SourceStatus
 from dicelens.vision.sources.video import VideoFile
-from dicelens.vision.track.tracker import Sighted, Tracker
+from dicelens.vision.track.landing import Landing
+from dicelens.vision.track.tracker import Detector, Tracker
 from dicelens.vision.track.tray import parse_tray
 from dicelens.vision.types import Reading
 
 TrayArea = str | Sequence[float] | None
 STOP_S = 2.0
 JPEG_QUALITY = 80
-# One roll may gather throws from several trackers, so no two may give a die the same serial.
-_FIRST_SERIALS = count(step=10**9)
-
-
-class Detector(Protocol):
-    """Sees the dice in an RGB picture, as `vision.detect.detector.see` does."""
-
-    def __call__(self, image_rgb: Pixels, /, *, fast: bool) -> Reading: ...
+# One roll may gather throws from several trackers, so no two may give a die the same id.
+_FIRST_IDS = count(step=10**9)
 
 
 def spare_cpu() -> None:
@@ -100,7 +95,7 @@ class Camera:
         self._thread: threading.Thread | None = None
         self._encoding = threading.Lock()
         self._encoded: tuple[Frame, int, bytes] | None = None
-        self._last_look: tuple[Pixels, Reading] | None = None
+        self._judged: tuple[Frame, Reading] | None = None
         self._aim: Aim | None = None
         self._track_anew()
 
@@ -126,8 +121,10 @@ class Camera:
         """How well it is set up, by the last look at a still table. None before the first look."""
         if self.newest is not None and is_dark(self.newest.image_bgr):
             return Aim.TOO_DARK
-        if (look := self._last_look) and (self.settled or self._aim is None):
-            self._aim, self._last_look = judge_aim(*look), None
+        look = self._tracker.last_look
+        if look and look is not self._judged and (self.settled or self._aim is None):
+            frame, reading = self._judged = look
+            self._aim = judge_aim(_rgb(frame), reading)
         return self._aim
 
     def next_throw(self, until: Callable[[], bool] = lambda: False) -> Throw | None:
@@ -137,13 +134,13 @@ class Camera:
                 self.newest = frame
                 if self.tray != self._tracked_tray:
                     self._track_anew()
-                if sighted := self._tracker.step(frame):
-                    return self._named(sighted)
+                if landed := self._tracker.step(frame):
+                    return self._named(*landed)
             if until():
                 return None
         self.ended = True
-        sighted = None if self.is_live else self._tracker.finish()
-        return None if sighted is None else self._named(sighted)
+        landed = None if self.is_live else self._tracker.finish()
+        return None if landed is None else self._named(*landed)
 
     def start_afresh(self) -> None:
         """Take the table as it now lies for granted: nothing done before this is a throw."""
@@ -205,20 +202,17 @@ class Camera:
 
     def _track_anew(self) -> None:
         self._tracked_tray = self.tray
-        self._tracker = Tracker(self._see, self._tracked_tray, first_serial=next(_FIRST_SERIALS))
+        self._tracker = Tracker(self._detector, self._tracked_tray, first_id=next(_FIRST_IDS))
 
-    def _see(self, image_rgb: Pixels, fast: bool) -> Reading:
-        reading = self._detector(image_rgb, fast=fast)
-        self._last_look = image_rgb, reading
-        return reading
-
-    def _named(self, sighted: Sighted) -> Throw:
-        landing, image_bgr = sighted.landing, sighted.frame.image_bgr
+    def _named(self, landing: Landing, frame: Frame) -> Throw:
         reading = replace(name_dice(landing.reading, self.dice_set), file=self._file)
-        image_rgb = np.asarray(cv2.cvtColor(image_bgr, cv2.COLOR_BGR2RGB), np.uint8)
-        return Throw(reading, image_rgb, landing, owner=self.owner)
+        return Throw(reading, _rgb(frame), landing, owner=self.owner)
 
     def _tell(self, status: SourceStatus) -> None:
         self.status = status
         if self._on_status is not None:
             self._on_status(status)
+
+
+def _rgb(frame: Frame) -> Pixels:
+    return np.asarray(cv2.cvtColor(frame.image_bgr, cv2.COLOR_BGR2RGB), np.uint8)

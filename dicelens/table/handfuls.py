@@ -11,7 +11,7 @@ from dicelens.vision.types import Die, DieDoubt, Marks, Motion, PictureDoubt, Re
 
 if TYPE_CHECKING:
     from dicelens.calibration.sets.model import DiceSet
-    from dicelens.vision.track.state_machine import Landing
+    from dicelens.vision.track.landing import Landing
 
 # A die that lands this soon after the others, with no hand between, is a straggler of their roll.
 STRAGGLER_S = 3.0
@@ -67,14 +67,18 @@ class Handfuls:
         landing = landing_of(throw)
         lying = {die.track_id: die for die in landing.reading.all_dice}
         ours = {die.track_id for die in self._dice}
+        # Where a spare die was knocked, and is its twin, the thrown one's value may be the other's.
+        mixed_up = {thrown for knocked, thrown in landing.mixed_up if knocked not in ours}
         fresh = [
-            die
+            _doubting_value(die) if die.track_id in mixed_up else die
             for die in landing.reading.all_dice
             if die.motion in (Motion.THROWN, Motion.UNCLEAR) and die.track_id not in ours
         ]
         gathered = ours.isdisjoint(lying)
         sure = sum(map(_is_sure, self._dice))
-        reused = gathered and self.pool is not None and sure + len(fresh) <= self.pool
+        # With no hand between, more dice than before are the same ones, scattered by a new one.
+        picked_up = gathered and (landing.hand_between or len(fresh) <= self.count)
+        reused = picked_up and self.pool is not None and sure + len(fresh) <= self.pool
         anew = gathered and not reused and self.pool is not None and len(fresh) >= self.pool
         dice = []
         for die in () if anew else self._dice:
@@ -109,6 +113,10 @@ class Handfuls:
 
 def _is_sure(die: Die) -> bool:
     return die.value is not None and not die.doubts
+
+
+def _doubting_value(die: Die) -> Die:
+    return replace(die, doubts=tuple(dict.fromkeys((DieDoubt.VALUE, *die.doubts))))
 
 
 def _seen_again(then: Die, now: Die) -> Die:

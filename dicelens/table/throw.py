@@ -9,7 +9,7 @@ from dicelens.vision.types import Motion
 
 if TYPE_CHECKING:
     from dicelens.vision.pixels import Pixels
-    from dicelens.vision.track.state_machine import Landing
+    from dicelens.vision.track.landing import Landing
     from dicelens.vision.types import Reading
 
 

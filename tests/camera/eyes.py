@@ -11,17 +11,23 @@ def sighting(value, x, y, size=36.0, doubts=(), appearance=()):
     return Die(x, y, size, value, None, 0.95, tuple(doubts), appearance, chances=chances)
 
 
+def _holds(box, die):
+    left, top, right, bottom = box
+    return left <= die.x < right and top <= die.y < bottom
+
+
 class Audience:
     """`landings` and `looks` of a film. `fault(number, dice)` may spoil what a true look sees."""
 
     def __init__(self, film, *, nets=False, fault=lambda number, dice: dice):
         self.looks, self.landings = [], []
 
-        def eye(image_rgb, fast):
+        def eye(image_rgb, *, fast, within, die_size):
             self.looks.append(frame.time_s)
             if nets:
-                return see(image_rgb, fast=fast)
+                return see(image_rgb, fast=fast, within=within, die_size=die_size)
             dice = fault(len(self.looks), list(shown))
+            dice = [die for die in dice if not within or any(_holds(box, die) for box in within)]
             seen = tuple(sighting(die.value, die.x, die.y, die.size, die.doubts) for die in dice)
             return Reading(image_rgb.shape[1], image_rgb.shape[0], seen)
 
@@ -32,7 +38,7 @@ class Audience:
 
     def _keep(self, sighted):
         if sighted is not None:
-            self.landings.append(sighted.landing)
+            self.landings.append(sighted[0])
 
     @property
     def throws(self):

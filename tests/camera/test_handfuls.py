@@ -12,7 +12,7 @@ from dicelens.vision.types import DieDoubt, PictureDoubt, Reading, Spot
 from tests.camera.eyes import Audience
 from tests.camera.film import Die, Film
 
-A, B, C = Die(2, 200, 110), Die(5, 330, 200, "red", 55), Die(6, 470, 100, "blue", -10)
+A, B, C = Die(2, 200, 110), Die(5, 330, 125, "red", 55), Die(6, 470, 100, "blue", -10)
 D = Die(1, 120, 270, "red")
 COCKED = replace(B, doubts=(DieDoubt.COCKED,))
 

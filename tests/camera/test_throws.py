@@ -268,7 +268,7 @@ def test_a_thing_that_appears_at_a_cut_is_not_waited_for_like_a_hand():
 def test_one_huge_ghost_does_not_swallow_a_throw():
     ghost = Die(1, A.x, A.y, size=400)
     film = Film().wait().throw(A).wait()
-    audience = Audience(film, fault=lambda n, dice: [ghost] if n in (2, 3) else dice)
+    audience = Audience(film, fault=lambda n, dice: [ghost] if n in (3, 4) else dice)
     assert audience.landings[0].reading.dice[0].value == 2
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from dicelens.calibration.naming import name_dice
 from dicelens.table.throw import Throw
-from dicelens.vision.track.state_machine import Landing
+from dicelens.vision.track.landing import Landing
 from dicelens.vision.types import DieDoubt, Motion, Reading
 from tests.colours.painted import unnamed
 

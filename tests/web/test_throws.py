@@ -14,7 +14,7 @@ def throws(tmp_path_factory):
     """A red 6 lands beside a spare die, then a white 3, then a blue 2."""
     film = Film(Die(1, 560, 60, "red")).wait()
     for die in (Die(6, 400, 110, "red"), Die(3, 300, 200, "white"), Die(2, 180, 280, "blue")):
-        film.throw(die).wait()
+        film.throw(die).wait(3)
     video = film.save(tmp_path_factory.mktemp("film") / "throws.avi")
     return list(dicelens.watch(video, dice_set="none"))
 

@@ -8,28 +8,37 @@ from dicelens.models.runtime import shipped
 from dicelens.vision.detect.appearance import describe
 from dicelens.vision.detect.augment import study
 from dicelens.vision.detect.close_up import with_crop
-from dicelens.vision.detect.decide import Verdict, shipped_thresholds, weigh
+from dicelens.vision.detect.decide import shipped_thresholds, weigh
 from dicelens.vision.detect.face import Face
 from dicelens.vision.detect.finder import find
 from dicelens.vision.detect.pips import UPRIGHT, glance
 from dicelens.vision.detect.quality import picture_doubts
 from dicelens.vision.pixels import Pixels
-from dicelens.vision.types import Die, Reading, Spot
+from dicelens.vision.types import Box, Die, Reading, Spot, in_reading_order
 
 
-def see(image_rgb: Pixels, *, fast: bool = False) -> Reading:
+def see(
+    image_rgb: Pixels,
+    *,
+    fast: bool = False,
+    within: Sequence[Box] = (),
+    die_size: float | None = None,
+) -> Reading:
     """The dice in an upright (height, width, 3) picture, in rows from the top left.
 
-    `fast` searches fewer scales and takes fewer second looks, on one thread.
+    `fast` searches fewer scales and takes fewer second looks, on one thread. A caller that knows
+    where dice have landed gives the boxes to search `within`, and the edge of the dice if it can.
     """
     height, width = image_rgb.shape[:2]
     image_rgb = np.ascontiguousarray(image_rgb)
-    finds = find(image_rgb, shipped("finder", live=fast), fast=fast)
+    finds = find(
+        image_rgb, shipped("finder", live=fast), fast=fast, within=within, die_size=die_size
+    )
     candidates = study(image_rgb, finds, shipped("reader", live=fast), fast=fast)
     verdicts = weigh(candidates, width, height, shipped_thresholds())
-    dice = _in_rows(verdicts.dice)
+    dice = verdicts.dice
     appearances = describe(image_rgb, [die.candidate.glances[0].face for die in dice])
-    read = tuple(
+    read = in_reading_order(
         Die(
             min(max(die.candidate.spot.x, 0), width - 1),
             min(max(die.candidate.spot.y, 0), height - 1),
@@ -52,14 +61,3 @@ def faces(image_rgb: Pixels, spots: Sequence[Spot]) -> list[Face]:
     reader = shipped("reader", live=False)
     first = glance(image_rgb, reader, [(spot, UPRIGHT) for spot in spots])
     return [one.face for one in glance(image_rgb, reader, [(g.spot, UPRIGHT) for g in first])]
-
-
-def _in_rows(dice: Sequence[Verdict]) -> list[Verdict]:
-    """Reading order. A row is as deep as a die, so that a crooked line still runs left to right."""
-    rows: list[list[Verdict]] = []
-    for die in sorted(dice, key=lambda die: die.candidate.spot.y):
-        spot = die.candidate.spot
-        if not rows or spot.y - rows[-1][0].candidate.spot.y > spot.size:
-            rows.append([])
-        rows[-1].append(die)
-    return [die for row in rows for die in sorted(row, key=lambda die: die.candidate.spot.x)]

@@ -1,7 +1,7 @@
 """The first stage: places where a die of any kind may lie."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -10,10 +10,11 @@ import numpy as np
 from dicelens.models.runtime import Net
 from dicelens.vision.detect.pyramid import LARGEST_PX, MULTIPLE, STRIDE, brighten, shrink
 from dicelens.vision.pixels import Pixels
-from dicelens.vision.types import Spot
+from dicelens.vision.types import Box, Spot
 
 _LIVE_SIDE, _STILL_SIDE = 576, 960
 _SMALLEST_DIE_PX = 20
+_BEST_PX = 24  # The middle of the finder's range, so that dice of other sizes still show.
 _FAINTEST, _FAINTEST_LIVE = 0.12, 0.2
 _MOST_FINDS = 160
 _BAND_PIXELS = 1_000_000  # More at once would cost the net too much memory.
@@ -27,19 +28,32 @@ class Find:
     score: float
 
 
-def find(image_rgb: Pixels, finder: Net, *, fast: bool, faintest: float = 0.0) -> list[Find]:
-    """Finds at every scale, strongest first, each place once. `faintest` is the least score."""
+def find(
+    image_rgb: Pixels,
+    finder: Net,
+    *,
+    fast: bool,
+    faintest: float = 0.0,
+    within: Sequence[Box] = (),
+    die_size: float | None = None,
+) -> list[Find]:
+    """Finds, strongest first, each place once. `faintest` is the least score.
+
+    It searches the boxes `within`, or else everywhere; at the scale for `die_size`, or else at all.
+    """
     faintest = faintest or (_FAINTEST_LIVE if fast else _FAINTEST)
     height, width = image_rgb.shape[:2]
+    scales = [min(1.0, _BEST_PX / die_size)] if die_size else list(_scales(width, height, fast))
     finds: list[Find] = []
-    level = image_rgb
-    for n, scale in enumerate(_scales(width, height, fast)):
-        level = shrink(level, scale * width / level.shape[1])
-        level = brighten(level) if n == 0 else level
-        across, down = width / level.shape[1], height / level.shape[0]
-        for x, y, size, score in _peaks(level, finder, faintest):
-            spot = Spot(x * across - 0.5, y * down - 0.5, size * max(across, down))
-            finds.append(Find(spot, score))
+    for left, top, right, bottom in within or [(0, 0, width, height)]:
+        level = image_rgb[top:bottom, left:right]
+        for n, scale in enumerate(scales):
+            level = shrink(level, scale * (right - left) / level.shape[1])
+            level = brighten(level) if n == 0 else level
+            across, down = (right - left) / level.shape[1], (bottom - top) / level.shape[0]
+            for x, y, size, score in _peaks(level, finder, faintest):
+                spot = Spot(left + x * across - 0.5, top + y * down - 0.5, size * max(across, down))
+                finds.append(Find(spot, score))
     kept: list[Find] = []
     for one in sorted(finds, key=lambda one: -one.score)[: 4 * _MOST_FINDS]:
         if not any(same_place(one.spot, other.spot, 0.4) for other in kept):

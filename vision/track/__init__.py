@@ -1,1 +1,1 @@
-"""Frames to throws: a cheap motion test, looks at the dice once they rest, and a state machine."""
+"""Frames to throws: a cheap motion test on every frame, and a look at the dice once they rest."""

@@ -1,111 +1,150 @@
-"""Which of the dice in a look were thrown, given the table as it last settled."""
+"""Which die of a look is which die of the table as it last rested."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from dicelens.vision.track.config import Matching
 from dicelens.vision.track.observations import (
-    CHANGED_BELOW,
-    TURNED_BELOW,
+    Detection,
     Look,
-    Lying,
-    Seen,
+    Place,
+    Track,
+    gap_within,
     pair_up,
     reach,
 )
-from dicelens.vision.types import DieDoubt
+from dicelens.vision.track.thrown_or_not import Departure, is_misplaced, judge
+from dicelens.vision.types import DieDoubt, Motion
 
-# How many edges a die may be pushed, its face still up: by other dice, or by a hand taking some.
-UNTOUCHED = 0.15
-KNOCKED = 0.4
-NUDGED = 1.0
-MISPLACED = frozenset({DieDoubt.COCKED, DieDoubt.CUT_OFF})
+_READ_IN_DOUBT = frozenset({DieDoubt.VALUE, DieDoubt.SIDES})
 
 
 @dataclass(frozen=True, slots=True)
-class Settlement:
-    """The dice in view with whether each `moved`, and those that must still lie under something."""
+class Association:
+    """The dice in view, each with its id and `motion`, and the `absent` ones that may come back.
 
-    dice: tuple[Lying, ...]
-    moved: tuple[bool, ...]
-    hidden: tuple[Lying, ...]
-
-
-def settle(known: Sequence[Lying], look: Look, next_serial: int) -> Settlement:
-    """Tell thrown dice from those that stayed. New serials count up from `next_serial`.
-
-    A die is thrown only if the nets and the pixels agree on it, so that neither a misreading nor
-    a shadow makes a throw.
+    `moved` are the detections of those that did not stay. Each pair of ids in `mixed_up` is a
+    knocked die and a thrown one that could be the other way round. `handled` says that a die
+    left its place with nothing to strike it.
     """
-    stayed = _stayed(known, look, KNOCKED)
-    taken = (old for index, old in enumerate(known) if index not in stayed.values())
-    if any(not old.hidden and not _may_remain(old, look) for old in taken):
-        pushed = _stayed(known, look, NUDGED)
-        fewer = len(look.dice) < sum(not old.hidden for old in known)
-        if fewer and not any(seen.arrived for i, seen in enumerate(look.dice) if i not in pushed):
-            stayed = pushed
-        else:
-            # When a handful is gathered and thrown, one die may well land where its twin lay.
-            strays = _stayed(known, look, UNTOUCHED)
-            stayed = {i: j for i, j in stayed.items() if i in strays or not look.dice[i].arrived}
-    dice, moved = [], []
-    for index, seen in enumerate(look.dice):
-        if index in stayed:
-            old = known[stayed[index]]
-            dice.append(Lying(seen.sighting, old.serial, old.thrown))
-            moved.append(False)
-        else:
-            moved.append(seen.arrived or _turned(seen, known, look))
-            dice.append(Lying(seen.sighting, next_serial + index, moved[-1]))
-    hidden = []
-    for index, old in enumerate(known):
-        if index in stayed.values() or not _may_remain(old, look):
-            continue
-        trace = look.traces[old.serial]
-        old = replace(old, sighting=replace(old.sighting, x=trace.xy[0], y=trace.xy[1]))
-        if not trace.covered and not old.hidden:
-            # The place looks as it did, so the nets have overlooked the die.
-            if not old.sighting.doubts:
-                dice.append(old)
-                moved.append(False)
-        elif trace.covered or not any(moved):
-            hidden.append(replace(old, hidden=True))
-    return Settlement(tuple(dice), tuple(moved), tuple(hidden))
+
+    tracks: tuple[Track, ...]
+    absent: tuple[Track, ...]
+    moved: tuple[Detection, ...]
+    mixed_up: tuple[tuple[int, int], ...]
+    handled: bool
 
 
-def _may_remain(old: Lying, look: Look) -> bool:
-    """Whether a die that the nets do not find could be there all the same."""
-    trace = look.traces[old.serial]
-    dice = (seen.sighting for seen in look.dice)
-    taken = any(math.dist(trace.xy, (d.x, d.y)) < reach(d, old.sighting, 0.6) for d in dice)
-    return not (taken or old.unconfirmed) and (trace.covered or trace.likeness >= CHANGED_BELOW)
+def associate(tracks: Sequence[Track], look: Look, next_id: int, config: Matching) -> Association:
+    """Give each die its id. A new die's is `next_id` plus its index in the look.
 
-
-def _stayed(known: Sequence[Lying], look: Look, edges: float) -> dict[int, int]:
-    """For each die of the look that is a known one, its index among those."""
-    within = [
-        [reach(seen.sighting, old.sighting, edges) if _may_be(seen, old) else 0.0 for old in known]
-        for seen in look.dice
-    ]
-    places = [(seen.sighting.x, seen.sighting.y) for seen in look.dice]
-    return pair_up(places, [look.traces[old.serial].xy for old in known], within)
-
-
-def _may_be(seen: Seen, old: Lying) -> bool:
-    if not seen.stirred or seen.likeness >= TURNED_BELOW:
-        return True
-    if MISPLACED.intersection(old.sighting.doubts) - set(seen.sighting.doubts):
-        # Any move of such a die is meant as the answer to its question.
-        return not seen.arrived
-    unsure = DieDoubt.VALUE in (*seen.sighting.doubts, *old.sighting.doubts)
-    return seen.sighting.value == old.sighting.value or (unsure and not seen.arrived)
-
-
-def _turned(seen: Seen, known: Sequence[Lying], look: Look) -> bool:
-    """Whether a die shows another face on the very spot, where its outline has hardly changed."""
-    place = (seen.sighting.x, seen.sighting.y)
-    return any(
-        math.dist(place, look.traces[old.serial].xy) < reach(seen.sighting, old.sighting, KNOCKED)
-        and not _may_be(seen, old)
-        for old in known
+    A die has moved only if the detector and the pixels agree on it, so that neither a misreading
+    nor a shadow makes a throw.
+    """
+    known = list(zip(tracks, look.places, strict=True))
+    stayed = _stayed(known, look, config)
+    unmatched = [n for n in range(len(known)) if n not in stayed.values()]
+    remaining = [n for n in unmatched if _may_remain(*known[n], look, config)]
+    gone = {n: Departure(*known[n]) for n in unmatched if n not in remaining}
+    arrivals = {
+        index: found
+        for index, found in enumerate(look.detections)
+        if index not in stayed and (found.arrived or _turned_over(found, known, config))
+    }
+    verdict = judge(arrivals, gone, others_stayed=bool(stayed or remaining), config=config)
+    same = stayed | verdict.same
+    in_view = []
+    for index, found in enumerate(look.detections):
+        motion = verdict.motions.get(index, Motion.STAYED)
+        earlier = tracks[same[index]] if index in same else None
+        track_id = earlier.die.track_id if earlier else next_id + index
+        die = replace(found.die, track_id=track_id, motion=motion)
+        in_view.append(Track(die, found.tint, die.moved or bool(earlier and earlier.thrown)))
+    thrown = any(track.die.moved for track in in_view)
+    absent = []
+    for n in unmatched:
+        track, place = known[n]
+        x, y = place.xy
+        track = replace(track, die=replace(track.die, x=x, y=y, motion=Motion.STAYED))
+        if n in gone:
+            if track.thrown and not (thrown or track.unconfirmed or n in same.values()):
+                absent.append(replace(track, taken=True))
+        elif not place.covered and not track.hidden:
+            # The place looks as it did, so the detector has overlooked the die.
+            in_view += [] if track.die.doubts else [track]
+        elif place.covered or not thrown:
+            absent.append(replace(track, hidden=True))
+    mixed_up = tuple(
+        (knocked, next_id + other)
+        for index, other in verdict.mixed_up
+        if (knocked := in_view[index].die.track_id) is not None
     )
+    moved = tuple(arrivals[index] for index in verdict.motions)
+    handled = any(not (left.place.struck or left.track.taken) for left in gone.values())
+    return Association(tuple(in_view), tuple(absent), moved, mixed_up, handled)
+
+
+def _stayed(known: Sequence[tuple[Track, Place]], look: Look, config: Matching) -> dict[int, int]:
+    """For each detection of a die that lies where it lay, the index of its track."""
+
+    def within(edges: float) -> dict[int, int]:
+        return pair_up(
+            [
+                [
+                    gap_within(_xy(found), place.xy, reach(found.die, track.die, edges))
+                    if not track.taken and _may_be(found, track)
+                    else math.inf
+                    for track, place in known
+                ]
+                for found in look.detections
+            ]
+        )
+
+    stayed = within(config.jostled)
+    lying = [n for n, (track, _) in enumerate(known) if not (track.hidden or track.taken)]
+    if all(n in stayed.values() or _may_remain(*known[n], look, config) for n in lying):
+        return stayed
+    pushed = within(config.nudged)
+    rest = (found for index, found in enumerate(look.detections) if index not in pushed)
+    if len(look.detections) < len(lying) and not any(found.arrived for found in rest):
+        return pushed
+    # When a handful is gathered and thrown, one die may well land where its twin lay.
+    untouched = within(config.untouched)
+    return {i: n for i, n in stayed.items() if i in untouched or not look.detections[i].arrived}
+
+
+def _may_remain(track: Track, place: Place, look: Look, config: Matching) -> bool:
+    """Whether a die that the detector does not find could be there all the same."""
+    occupied = any(
+        math.dist(place.xy, _xy(found)) < reach(found.die, track.die, config.same_place)
+        for found in look.detections
+    )
+    if occupied or track.taken or track.unconfirmed:
+        return False
+    return place.covered or not place.changed
+
+
+def _may_be(found: Detection, track: Track) -> bool:
+    if not found.turned:
+        return True
+    now, then = found.die, track.die
+    if is_misplaced(then) and not is_misplaced(now):
+        # Any move of such a die is meant as the answer to its question.
+        return not found.arrived
+    unsure = None in (now.value, then.value) or _READ_IN_DOUBT & {*now.doubts, *then.doubts}
+    same_face = now.value is not None and (now.sides, now.value) == (then.sides, then.value)
+    return same_face or (bool(unsure) and not found.arrived)
+
+
+def _turned_over(found: Detection, known: Sequence[tuple[Track, Place]], config: Matching) -> bool:
+    """Whether a die shows another face on the very spot, where its outline has hardly changed."""
+    return any(
+        math.dist(_xy(found), place.xy) < reach(found.die, track.die, config.jostled)
+        and not (track.taken or _may_be(found, track))
+        for track, place in known
+    )
+
+
+def _xy(found: Detection) -> tuple[float, float]:
+    return found.die.x, found.die.y

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from dicelens.vision.detect.crops import CROP_SIDE, crop_to_picture, cut
 from dicelens.vision.pixels import Floats, Pixels
+from dicelens.vision.track.observations import Tint
 from dicelens.vision.track.registration import Shift, undone
 from dicelens.vision.types import Spot
 
@@ -25,6 +26,7 @@ SEARCHED = slice(3, SIDE - 3)
 PIPS = slice(4, -4)
 # Texture weaker than this share of the brightness is taken for noise.
 GRAIN = 0.04
+TINT_SAMPLES = 100
 
 
 def around(picture: NDArray[Item], spot: Spot, edges: float) -> NDArray[Item]:
@@ -68,6 +70,15 @@ def likeness(now_bgr: Pixels, before_bgr: Pixels, shift: Shift, spot: Spot) -> f
         min(_agreement(new, old), _agreement(new[PIPS, PIPS], old[PIPS, PIPS]))
         for new in (sharp[WHOLE, WHOLE], soft[WHOLE, WHOLE])
     )
+
+
+def tint(image_bgr: Pixels, spot: Spot) -> Tint:
+    """The middling colour of a die's top, from 0 to 1 in each channel."""
+    pixels = around(image_bgr, spot, 0.45).reshape(-1, 3)
+    if not len(pixels):
+        return (0.0, 0.0, 0.0)
+    some = np.sort(pixels[:: max(len(pixels) // TINT_SAMPLES, 1)], axis=0)
+    return tuple((some[len(some) // 2] / 255).tolist())
 
 
 def _agreement(one: Floats, other: Floats) -> float:

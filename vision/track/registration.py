@@ -9,11 +9,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dicelens.vision.pixels import Floats, Pixels
+from dicelens.vision.track.observations import edge
 from dicelens.vision.types import Die
 
 Shift = NDArray[np.float64]
 NO_SHIFT: Shift = np.eye(3)
 CELL = 20
+# A fit needs so many corners, spread over this share of the picture; a wide one twice as many.
+FEWEST_CORNERS, SPREAD = 4, 0.25
+# No camera zooms or turns by more than this share between two pictures that are compared.
+MOST_ZOOM, MOST_SKEW = 0.25, 0.2
+# A constellation must lay this share of the dice on their twins.
+LAID_WITHIN_EDGES, LAID_SHARE = 0.3, 0.75
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -39,16 +46,17 @@ def track(before: Pixels, now: Pixels) -> Tracked | None:
     starts, arrivals = starts[kept], np.asarray(ends[kept], np.float32)
     if not len(starts):
         return None
-    if len(starts) >= 4:
+    if len(starts) >= FEWEST_CORNERS:
         fit, agree = cv2.estimateAffinePartial2D(
             starts, arrivals, ransacReprojThreshold=0.7, maxIters=100
         )
         support = starts[agree.ravel() == 1]
-        if fit is not None and len(support) >= 4:
+        if fit is not None and len(support) >= FEWEST_CORNERS:
             spread = np.ptp(support, axis=0)
-            if spread.max() > 0.25 * min(old.shape) and 0.8 < np.hypot(*fit[0, :2]) < 1.25:
+            zoom = np.hypot(*fit[0, :2])
+            if spread.max() > SPREAD * min(old.shape) and max(zoom, 1 / zoom) < 1 + MOST_ZOOM:
                 area = cv2.contourArea(cv2.convexHull(support))
-                wide = len(support) >= 8 and area > 0.25 * old.size
+                wide = len(support) >= 2 * FEWEST_CORNERS and area > SPREAD * old.size
                 return Tracked(np.vstack([fit, (0, 0, 1)]), bool(wide))
     return Tracked(_slide(*np.median(arrivals - starts, axis=0)), wide=False)
 
@@ -73,7 +81,7 @@ def align(before: Pixels, now: Pixels, guess: Shift, ignored: Pixels) -> Shift |
         except cv2.error:  # It does not converge on pictures that have nothing in common.
             return None
         shift = rescaled(np.vstack([fit, (0, 0, 1)]), 1 / scale)
-    return shift if np.abs(shift[:2, :2] - guess[:2, :2]).max() < 0.2 else None
+    return shift if np.abs(shift[:2, :2] - guess[:2, :2]).max() < MOST_SKEW else None
 
 
 def shifted(picture: Pixels, shift: Shift, fill: Pixels) -> Pixels:
@@ -117,17 +125,17 @@ def constellation(before: Sequence[Die], now: Sequence[Die]) -> Shift | None:
         return None
     old, new = (np.array([complex(die.x, die.y) for die in dice]) for dice in (before, now))
     same = np.array([[die.value == earlier.value for earlier in before] for die in now])
-    reach = 0.3 * now[0].size
+    reach = LAID_WITHIN_EDGES * edge(now[0])
     # Either of two far-apart dice may be one that has only now come into view.
     order = np.argsort(new.real if np.ptp(new.real) > np.ptp(new.imag) else new.imag)
     for first, second in order[[[0, -1], [0, -2], [1, -1]]]:
         for one, other in product(np.flatnonzero(same[first]), np.flatnonzero(same[second])):
             span = old[other] - old[one]
-            if not span or abs((turn := (new[second] - new[first]) / span) - 1) > 0.25:
+            if not span or abs((turn := (new[second] - new[first]) / span) - 1) > MOST_ZOOM:
                 continue
             offset = new[first] - turn * old[one]
             laid = (same & (np.abs(new[:, None] - (turn * old + offset)) < reach)).any(axis=1)
-            if laid.mean() >= 0.75:
+            if laid.mean() >= LAID_SHARE:
                 rows = [[turn.real, -turn.imag, offset.real], [turn.imag, turn.real, offset.imag]]
                 return np.vstack([rows, (0, 0, 1)])
     return None

@@ -12,6 +12,15 @@ from dicelens.vision.pixels import Pixels
 AREA = 256 * 144
 FAINT, PLAIN = 1, 2
 NEIGHBOURS = np.ones((3, 3), np.uint8)
+# The least change worth noticing: a share of the brightness, within these levels.
+CONTRAST, FEWEST_LEVELS, MOST_LEVELS = 0.12, 6.0, 14.0
+ABOVE_NOISE = 4
+# Against a settled picture, which may be old, a change must be this much greater.
+SETTLED_MARGIN = 1.3
+# What changes evenly over a window this wide is the light.
+LIGHT_WINDOW = 25
+# No shadow turns a colour by this share of its brightness, or brightens it by this factor.
+OFF_HUE, BRIGHTER = 0.09, 1.15
 
 
 def thumbnail(image_bgr: Pixels) -> Pixels:
@@ -43,7 +52,7 @@ def brightness(thumb: Pixels) -> float:
 
 def least_change(thumb: Pixels) -> float:
     """The smallest difference in levels that is worth noticing. A dim picture has less contrast."""
-    return min(max(0.12 * brightness(thumb), 6.0), 14.0)
+    return min(max(CONTRAST * brightness(thumb), FEWEST_LEVELS), MOST_LEVELS)
 
 
 def strongest(channels: Pixels) -> Pixels:
@@ -63,19 +72,34 @@ def moving(now: Pixels, before: Pixels, *, slack: float) -> Pixels:
     Each pixel is 0, `FAINT` or `PLAIN`. `slack` is the share of an edge's contrast that it may
     change by, which is about the jitter in pixels.
     """
-    window = (25, 25)
+    least = least_change(now)
+    raw = strongest(np.asarray(cv2.absdiff(now, before)))
+    mask = np.zeros_like(raw)
+    # Under a fixed camera only a small part differs at all, and only that is worth the work.
+    left, top, width, height = cv2.boundingRect(np.asarray(raw > least * 3 // 4, np.uint8))
+    if width:
+        reach = LIGHT_WINDOW // 2
+        rows = slice(max(top - reach, 0), top + height + reach)
+        box = rows, slice(max(left - reach, 0), left + width + reach)
+        mask[box] = _moving(now[box], before[box], slack, least, raw.size)
+    return mask
+
+
+def _moving(now: Pixels, before: Pixels, slack: float, least: float, whole: int) -> Pixels:
+    """The same for a part of a thumbnail of `whole` pixels, outside which nothing differs."""
+    window = (LIGHT_WINDOW, LIGHT_WINDOW)
     light_now, light_before = cv2.blur(now, window), cv2.blur(before, window)
     gain = cv2.divide(cv2.max(light_now, 1), cv2.max(light_before, 1), dtype=cv2.CV_32F)
     relit = np.asarray(cv2.multiply(before, gain, dtype=cv2.CV_8U), np.uint8)
     difference = strongest(np.asarray(cv2.absdiff(now, relit)))
-    floor = least_change(now)
-    if difference.max() <= floor:
+    if difference.max() <= least:
         return np.zeros_like(difference)
-    floor = max(floor, 4 * float(_middle(difference[::4, ::4].ravel())))
+    noise = float(_middle(difference[::4, ::4].ravel())) if difference.size > whole / 2 else 0.0
+    floor = max(least, ABOVE_NOISE * noise)
     old_edges = edges(relit)
     beyond_edges = cv2.addWeighted(difference, 1.0, old_edges, -slack, 0.0)
     new_edges = edges(now)
-    sharp = cv2.max(old_edges, new_edges) > least_change(now)
+    sharp = cv2.max(old_edges, new_edges) > least
     mask = ((beyond_edges > floor) & sharp).astype(np.uint8)
     mask &= cv2.boxFilter(mask, -1, (3, 3), normalize=False) >= 3
     return np.asarray(mask + (mask & (cv2.min(beyond_edges, new_edges) > 2 * floor)), np.uint8)
@@ -93,7 +117,7 @@ def unlike(now: Pixels, before: Pixels) -> Pixels:
     brighter = cv2.subtract(now, cv2.dilate(before, NEIGHBOURS))
     darker = cv2.subtract(cv2.erode(before, NEIGHBOURS), now)
     difference = strongest(np.asarray(cv2.max(brighter, darker)))
-    return (difference > 1.3 * least_change(now)).astype(np.uint8)
+    return (difference > SETTLED_MARGIN * least_change(now)).astype(np.uint8)
 
 
 def recoloured(now: Pixels, before: Pixels) -> Pixels:
@@ -102,8 +126,8 @@ def recoloured(now: Pixels, before: Pixels) -> Pixels:
     new_planes, old_planes = (np.array(each, np.float32) + 1 for each in (new, old))
     gain = (new_planes * old_planes).sum(axis=0) / (old_planes * old_planes).sum(axis=0)
     off_hue = np.abs(new_planes - gain * old_planes).max(axis=0)
-    limit = np.maximum(0.09 * new_planes.max(axis=0), 0.6 * least_change(now))
-    return np.asarray((off_hue > limit) | (gain > 1.15), np.uint8)
+    limit = np.maximum(OFF_HUE * new_planes.max(axis=0), 0.6 * least_change(now))
+    return np.asarray((off_hue > limit) | (gain > BRIGHTER), np.uint8)
 
 
 def grown(mask: Pixels, pixels: int) -> Pixels:
