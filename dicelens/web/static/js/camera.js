@@ -16,7 +16,8 @@ let forOwnSeat = false;
 
 export const openCamera = () => openDialog("The camera", cameraDialog);
 
-export const useCameraButton = () => button("small", { onclick: openCamera }, icon("video"), USE_IT);
+export const useCameraButton = () =>
+  button("small", { onclick: openCamera }, icon("video"), USE_IT);
 
 /** Whether the camera is live, which opens the dialog; and beside it, Pause. */
 export function cameraButtons({ camera }) {
@@ -36,13 +37,16 @@ export function cameraButtons({ camera }) {
     live &&
       !camera.own &&
       button(
-        "quiet",
+        "quiet pause",
         { key: "pause", ...pausing },
         icon(camera.paused ? "resume" : "pause"),
         h("span", camera.paused ? "Resume camera" : "Pause camera"),
       ),
   ];
 }
+
+/** Start and Stop take each other's place, so the second tap of a double one must do nothing. */
+const firstTap = (action) => ({ onclick: ({ detail }) => detail < 2 && action() });
 
 function stateOf(camera, live) {
   if (live && camera.paused) return ["", "Camera paused"];
@@ -64,20 +68,21 @@ function cameraDialog(view) {
 
 function aiming(camera) {
   const edges = camera.tray?.join(", ") ?? "";
+  const says = "The tray's left, top, right and bottom edges, in per cent";
   return [
     h(
-      ".frame",
-      { style: { "--shape": liveShape() } },
-      liveCanvas(),
-      trayDragger(camera),
-      h(".aim-place", { role: "status" }, aimHelp(camera, true)),
+      ".aiming",
+      h(".frame", { style: { "--shape": liveShape() } }, liveCanvas(), trayDragger(camera)),
+      h("div", { role: "status" }, aimHelp(camera, true)),
     ),
     h(
-      ".typing",
-      hint("Drag over the picture to count only the dice in a tray."),
-      textInput("The tray's left, top, right and bottom, in per cent", edges, setTray, {
-        placeholder: "0, 0, 100, 100",
-      }),
+      ".tray-tools",
+      h(
+        "details",
+        h("summary", "Drag over the picture to mark a tray"),
+        hint("Only dice in it count. Or type its left, top, right and bottom edges, in per cent:"),
+        textInput(says, edges, setTray, { placeholder: "10, 20, 90, 80" }),
+      ),
       camera.tray && button("small", { onclick: () => setTray("") }, "Clear"),
     ),
   ];
@@ -95,11 +100,11 @@ function offer(camera, live) {
   return [
     group("segments", "Whose camera", option(false, "For the table"), option(true, "For my seat")),
     hint(
-      forOwnSeat ? "Only your seat gets its picture and its throws. " : "Everyone throws under it. ",
+      forOwnSeat ? "Only your seat gets its picture and throws. " : "Everyone throws under it. ",
       replaces && "It takes the place of the camera now in use. ",
       "Stand it above the dice, looking down.",
     ),
-    button("primary", { onclick: () => startFilming(forOwnSeat) }, icon("video"), USE_IT),
+    button("primary", firstTap(() => startFilming(forOwnSeat)), icon("video"), USE_IT),
   ];
 }
 
@@ -109,7 +114,6 @@ function filming(camera) {
   const settings = { ...track?.getSettings(), ...session.settings };
   const named = cameras.map(({ deviceId, label }, at) => [deviceId, label || `Camera ${at + 1}`]);
   const field = (name, input) => h("label.field.inline", { key: name }, name, input);
-  const reached = ui.connected && camera?.sender === session.sender && camera.state === "live";
   return [
     warning(problem),
     named.length > 0 && select("Which camera", settings.deviceId ?? "", named, chooseCamera),
@@ -134,15 +138,20 @@ function filming(camera) {
           oninput: ({ target }) => adjust({ zoom: Number(target.value) }),
         }),
       ),
-    hint(
-      reached
-        ? `This device is ${session.own ? "your seat's" : "the table's"} camera. Keep this page in front.`
-        : track
-          ? "Reaching the table…"
-          : !problem && "Opening the camera. Allow it, if the browser asks.",
-    ),
-    button("", { onclick: () => stopFilming() }, "Stop using this device's camera"),
+    !problem && hint(progress(camera)),
+    capture.slow && warning("Frames travel too slowly to follow a throw. Move nearer the router."),
+    button("", firstTap(stopFilming), "Stop using this device's camera"),
   ];
+}
+
+function progress(camera) {
+  const { session, track } = capture;
+  if (!track) return "Opening the camera. Allow it, if the browser asks.";
+  const reached = ui.connected && camera?.sender === session.sender && camera.state === "live";
+  if (!reached) return "Reaching the table…";
+  const whose = session.own ? "your seat's" : "the table's";
+  const awake = navigator.wakeLock ? "" : ", and turn the screen's auto-lock off";
+  return `This device is ${whose} camera. Keep this page in front${awake}.`;
 }
 
 function wayToHttps({ invitation }) {

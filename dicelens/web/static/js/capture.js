@@ -20,7 +20,7 @@ const PROBLEMS = {
  * `session` is null unless this tab is meant to be a camera, and outlasts a reload. `cameras` are
  * the device's, `track` is the one that is open, and `problem` says why none is.
  */
-export const capture = { session: null, cameras: [], track: null, problem: "" };
+export const capture = { session: null, cameras: [], track: null, problem: "", slow: false };
 
 const video = Object.assign(document.createElement("video"), { muted: true, playsInline: true });
 let sender = null;
@@ -36,6 +36,7 @@ export function startFilming(own) {
   if (!video.requestVideoFrameCallback) {
     return change({ error: "This browser is too old to be the camera. Update it." });
   }
+  change({ error: "" });
   const name = crypto.getRandomValues(new Uint32Array(2)).join("-");
   begin({ sender: name, own, claim: true, tray: null, deviceId: "", settings: {} });
 }
@@ -86,9 +87,12 @@ export function keepFilming() {
 function begin(session) {
   sender?.stop();
   capture.session = session;
-  const onAnswer = ({ tray }) => {
+  const onAnswer = ({ tray }, slow) => {
     Object.assign(session, { tray, claim: false });
     remember();
+    if (slow === capture.slow) return;
+    capture.slow = slow;
+    change();
   };
   sender = frameSender(video, session, { onAnswer, onRefused: stopFilming });
   open();
@@ -99,7 +103,7 @@ async function open() {
   const which = deviceId ? { deviceId: { exact: deviceId } } : { facingMode: "environment" };
   release(); // a phone opens only one camera at a time
   const asked = (opening = navigator.mediaDevices.getUserMedia({ video: { ...WISHES, ...which } }));
-  change({ error: "" });
+  change();
   const stream = await asked.catch((error) => error);
   if (opening !== asked) return stream.getTracks?.().forEach((track) => track.stop());
   [opening, filmedAt] = [null, Date.now()];

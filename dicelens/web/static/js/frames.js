@@ -9,6 +9,8 @@ const TRICKLE_MS = 1000;
 const LINGER_MS = 600; // for the table to hear of a motion, and to ask for more itself
 const PATIENCE_MS = 8000;
 const RETRY_MS = 1000;
+const SLOW_MS = 300; // for a frame, which leaves a tumbling die seen once or not at all
+const RECENT = 5;
 // Motion is so many cells of a small copy changing by so many levels, out of 255.
 const CELLS = { width: 128, height: 96 };
 const MOVED_CELLS = 3;
@@ -19,13 +21,15 @@ const small = Object.assign(document.createElement("canvas"), CELLS);
 
 /**
  * Sends what `video` shows, one request at a time. `session` has the `sender`, `own`, `claim` and
- * `tray` that go with a frame; `onAnswer` hears the table's answers, and `onRefused` its last word.
+ * `tray` that go with a frame; `onAnswer` hears the table's answers and whether they come slowly,
+ * and `onRefused` its last word.
  */
 export function frameSender(video, session, { onAnswer, onRefused }) {
   let [stream, sentAt, movedAt] = [0, -Infinity, -Infinity];
   let [waiting, settled, stopped] = [false, false, false];
   let sending = null;
   let sentCells = null;
+  let roundsMs = [];
 
   function sendNewest() {
     if (sending || !waiting || stopped || !video.videoWidth) return;
@@ -53,7 +57,8 @@ export function frameSender(video, session, { onAnswer, onRefused }) {
     if (stopped) return;
     if (!response.ok) return onRefused(answer.error);
     settled = answer.settled;
-    onAnswer(answer);
+    roundsMs = [...roundsMs, performance.now() - sentAt].slice(-RECENT);
+    onAnswer(answer, roundsMs.length === RECENT && Math.min(...roundsMs) > SLOW_MS);
   }
 
   return {

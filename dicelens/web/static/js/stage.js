@@ -115,7 +115,7 @@ function welcome(view) {
     ".welcome",
     h("p", "Photograph your dice or type them, or try a sample."),
     sampleButtons(view, Object.keys(view.samples).slice(0, 3)),
-    view.camera && hint(prose(view.camera.message)),
+    view.camera && !liveShape() && hint(prose(view.camera.message)),
     useCameraButton(),
   );
 }
