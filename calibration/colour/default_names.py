@@ -8,6 +8,9 @@ from dicelens.calibration.colour import perceptron
 from dicelens.calibration.colour.light import Light, estimate_light, evidence
 from dicelens.calibration.colour.space import Array, as_measures, pick, to_opponent
 
+# Where too much light bleaches a top face, the ends of the range of hues still show its colour.
+_PARTS = ("body", "body_dark", "all_over", "pips", "reddest", "greenest", "yellowest", "bluest")
+
 
 def default_chances(appearances: Sequence[Sequence[float]]) -> Array:
     """The probability of each of `DEFAULT_COLOURS` for each die, (dice, 11)."""
@@ -20,5 +23,5 @@ def default_chances(appearances: Sequence[Sequence[float]]) -> Array:
 
 def naming_evidence(measures: Array, recorded: Array, light: Light) -> Array:
     """The classifier's inputs: the die's `evidence`, and its colours under a white light."""
-    neutral = to_opponent(light.remove(pick(measures, ("body", "body_dark", "all_over", "pips"))))
+    neutral = to_opponent(light.remove(pick(measures, _PARTS)))
     return np.hstack([recorded, neutral.reshape(len(measures), -1)])

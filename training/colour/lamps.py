@@ -31,19 +31,24 @@ def dimming(rng: np.random.Generator, count: int) -> Array:
 def record(rng: np.random.Generator, colours: Array, lights: Array, variety: float = 1.0) -> Array:
     """(scenes, ..., 3) linear colours under (scenes, 3) lights, as cameras would record them.
 
-    `variety` scales how far the cameras' saturation, contrast and highlights differ.
+    `variety` scales how far the cameras' hues, saturation, contrast and highlights differ.
     """
     shape = (len(colours),) + (1,) * (colours.ndim - 1)
     gain = np.exp(lights @ AXES).reshape(*shape[:-1], 3)
     lit = colours * gain
     grey = (lit @ LUMINANCE)[..., None]
     lit = np.maximum(grey + (lit - grey) * np.exp(rng.normal(0, 0.08 * variety, shape)), 0)
+    # Makers' colour matrices differ, and turn a hue by some degrees.
+    turn = rng.normal(0, 0.02 * variety, shape)
+    lit = np.maximum(lit + turn * (np.roll(lit, 1, axis=-1) - np.roll(lit, -1, axis=-1)), 0)
     # Contrast pivots on white under this light, so that the light itself keeps its strength.
     white = (gain @ LUMINANCE)[..., None] * 0.8
     lit = white * (lit / white) ** np.exp(rng.normal(0.03 * variety, 0.1 * variety, shape))
-    # A sensor that is nearly full spills into its other channels: too much light turns red pink.
+    # A sensor that is nearly full spills into its other channels: red turns pink or orange.
     excess = np.maximum(lit.max(axis=-1, keepdims=True) - 0.9, 0)
-    lit = lit + excess * rng.uniform(0, 0.25, shape)
+    lit = lit + excess * rng.uniform(0, 0.25, shape) * rng.uniform(
+        (1, 0.5, 0), (1, 1.6, 1.2), gain.shape
+    )
     knee = 1 - rng.uniform(0.01, 0.45 * variety, shape)
     lit = np.where(lit > knee, knee + (1 - knee) * np.tanh((lit - knee) / (1 - knee)), lit)
     noise = rng.normal(0, 1.2, lit.shape) + rng.normal(0, 1.0, (*shape[:-1], 3))

@@ -13,6 +13,8 @@ from training.colour import lamps, paints
 
 _MOST_KINDS = 6
 _SHARE_BY_KINDS = (0.4, 0.22, 0.13, 0.08, 0.05, 0.12)
+_CLEAR_SHARE, _SPOTLIT_SHARE, _SKYLIT_SHARE, _BLEACHED_SHARE = 0.12, 0.15, 0.12, 0.04
+_TOP, _SIDES = ("body", "body_dark", "body_light"), ("lit side", "shaded side")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +43,10 @@ def simulate(rng: np.random.Generator, count: int) -> Samples:
     shape = (count, _MOST_KINDS, 3)
     body, names = paints.bodies(rng, count * _MOST_KINDS)
     pips = paints.pips(rng, body, names)
+    ground = paints.tables(rng, count) * np.exp(rng.normal(-0.08, 0.2, (count, 1))) + 0.002
+    # A clear die shows the table through it.
+    clear = rng.uniform(0, 0.5, (len(body), 1)) * (rng.random((len(body), 1)) < _CLEAR_SHARE)
+    body = body * (ground.repeat(_MOST_KINDS, axis=0) + 0.05) ** clear
     dice = {name: each.reshape(shape) for name, each in _dice(rng, body, pips).items()}
     kinds = rng.choice(_MOST_KINDS, (count, 1), p=_SHARE_BY_KINDS)
     present = np.arange(_MOST_KINDS) <= kinds
@@ -48,16 +54,17 @@ def simulate(rng: np.random.Generator, count: int) -> Samples:
     shading = np.exp(rng.normal(0, rng.uniform(0.03, 0.4, (count, 1, 1)), (*shape[:2], 1)))
     shading = shading * np.exp(rng.normal(0, 0.025, shape))
     shading /= shading[:, :1]
-    surroundings = _surroundings(rng, count, dice["body"][:, 0], dice["pips"][:, 0])
+    surroundings = _surroundings(rng, ground, dice["body"][:, 0], dice["pips"][:, 0])
     lights = _lights(rng, surroundings["picture_middle"], dice["body"][:, 0])
 
     own = {name: each[:, 0] for name, each in dice.items()} | surroundings
     # A tray throws its colour on a die, and a small die's colour is smeared with the tray's.
-    ground = surroundings["table"]
-    tinge = (ground - (ground @ LUMINANCE)[:, None]) * rng.exponential(0.12, (count, 1))
+    table = surroundings["table"]
+    tinge = (table - (table @ LUMINANCE)[:, None]) * rng.exponential(0.12, (count, 1))
     for name in dice:
-        reach = 0.1 + own[name] * (2 if name == "all_over" else 1)
+        reach = 0.1 + own[name] * (2 if name in ("all_over", *_SIDES) else 1)
         own[name] = np.maximum(own[name] + tinge * reach, 0.3 * own[name])
+    _light_the_top(rng, own)
     for name in ("body", "pips"):
         dice[name][:, 0] = own[name]
     # Twins of the first die, elsewhere on the table, may stand in more light than it does.
@@ -66,6 +73,7 @@ def simulate(rng: np.random.Generator, count: int) -> Samples:
     parts = np.hstack([dice["body"] * shading, dice["pips"] * shading])
     seen = lamps.record(rng, np.hstack([np.stack(list(own.values()), axis=1), parts]), lights)
     found = dict(zip(own, seen.transpose(1, 0, 2), strict=False))
+    found |= _ends_of_hue([found[name] for name in (*_TOP, "all_over", *_SIDES)])
     found |= _of_all_dice(rng, seen[:, len(own) :], present)
     # No model that is fitted to these samples looks at the remaining measures.
     measures = np.stack([found.get(name, found["body"]) for name in MEASURES], axis=1)
@@ -94,14 +102,47 @@ def _dice(rng: np.random.Generator, body: Array, pips: Array) -> dict[str, Array
         "body_dark": dark,
         "body_light": light,
         "all_over": top + (sides - top) * rng.uniform(0, 1, one),
+        "lit side": sides * np.exp(rng.normal(0, 0.2, one) + rng.normal(0, 0.06, body.shape)),
+        "shaded side": sides * np.exp(rng.normal(-0.5, 0.3, one) + rng.normal(0, 0.1, body.shape)),
         "pips": seen_pips,
         "glint": np.maximum(light * np.exp(np.abs(rng.normal(0, 0.2, one))) + highlight, side_pips),
     }
 
 
+def _light_the_top(rng: np.random.Generator, die: dict[str, Array]) -> None:
+    """A top face may catch a light that the table does not: a lamp's beam, the sky or a screen."""
+    count = len(die["body"])
+    light = np.zeros((count, 3))
+    light[:, 0] = rng.exponential(0.6, count) * (rng.random(count) < _SPOTLIT_SHARE)
+    light[:, 1] = rng.normal(-0.35, 0.4, count) * (rng.random(count) < _SKYLIT_SHARE)
+    light[:, 2] = rng.normal(0, 0.2, count) * light[:, 1]
+    for name in (*_TOP, "pips", "glint"):
+        die[name] = die[name] * np.exp(light @ AXES)
+    for name in ("all_over", "lit side"):
+        die[name] = die[name] * np.exp(light @ AXES * rng.uniform(0, 1, (count, 1)))
+    # A lamp that is mirrored in it, or that fills the sensor, leaves little or none of its colour.
+    one = (count, 1)
+    bleached = rng.random(one) < _BLEACHED_SHARE
+    glare, gain = bleached * rng.exponential(0.1, one), 1 + bleached * rng.uniform(0, 8, one)
+    for name in (*_TOP, "pips", "glint", "all_over", *_SIDES):
+        share = rng.uniform(0.2, 1, one) if name in _SIDES else 1
+        die[name] = (die[name] + glare * share * (0.3 if name == "pips" else 1)) * gain**share
+
+
+def _ends_of_hue(parts: Sequence[Array]) -> dict[str, Array]:
+    """The ends of each die's range of hues, chosen among its parts as `detect.appearance` does."""
+    colours, dice = np.stack(parts), np.arange(len(parts[0]))
+    coded = to_srgb(colours)
+    hues = coded @ np.array([[1, -1, 0], [0.5, 0.5, -1]]).T / (coded.sum(axis=2)[..., None] + 90)
+    most, least = hues.argmax(axis=0).T, hues.argmin(axis=0).T
+    ends = {"reddest": most[0], "yellowest": most[1], "greenest": least[0], "bluest": least[1]}
+    return {name: colours[part, dice] for name, part in ends.items()}
+
+
 def _surroundings(
-    rng: np.random.Generator, count: int, body: Array, pips: Array
+    rng: np.random.Generator, ground: Array, body: Array, pips: Array
 ) -> dict[str, Array]:
+    count = len(ground)
     one = (count, 1)
 
     def sometimes(chance: float, usual: Array, other: Array) -> Array:
@@ -111,7 +152,6 @@ def _surroundings(
     def drift(spread: float) -> Array:
         return np.asarray(np.exp(rng.normal(0, [0, spread, spread / 3], (count, 3)) @ AXES))
 
-    ground = paints.tables(rng, count) * np.exp(rng.normal(-0.08, 0.2, one)) + 0.002
     beyond = paints.tables(rng, count) * np.exp(rng.normal(-0.2, 0.4, one)) + 0.002
     middle = sometimes(0.2, ground, beyond) * np.exp(rng.normal(-0.1, 0.25, one)) * drift(0.06)
     sheen = np.exp(rng.normal(-4, 1.5, one))
@@ -132,7 +172,7 @@ def _lights(rng: np.random.Generator, middle: Array, body: Array) -> Array:
     """Automatic exposure and white balance both take the table, in part, for a middling grey."""
     count = len(middle)
     lights = lamps.casts(rng, count)
-    pull = rng.uniform(0, 0.3, count) * (rng.random(count) < 0.45)
+    pull = np.minimum(rng.exponential(0.17, count), 0.7) * (rng.random(count) < 0.45)
     table_cast = np.log(middle + 0.25 * middle.max(axis=1, keepdims=True)) @ np.linalg.inv(AXES)
     lights[:, 1:] -= pull[:, None] * table_cast[:, 1:]
     metered = (0.93 * middle + 0.07 * body) @ LUMINANCE
