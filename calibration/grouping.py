@@ -9,9 +9,10 @@ from dicelens.calibration.colour.default_names import default_chances
 from dicelens.calibration.colour.features import features_of
 from dicelens.calibration.colour.space import LUMINANCE, to_srgb
 from dicelens.calibration.colour.spreads import shipped_spreads
-from dicelens.calibration.colour.taught_names import classifier_for, fit
+from dicelens.calibration.colour.taught_names import fit, taught_chances
 from dicelens.calibration.sets.model import DEFAULT_COLOURS, DiceSet
 from dicelens.names import find
+from dicelens.vision.types import Die
 
 Appearances = Sequence[tuple[float, ...]]
 
@@ -24,15 +25,18 @@ _RED_OVER_OTHERS, _RED_LEAST = 1.8, 72
 _DARK_BELOW, _PALE_FROM, _PALE_GREYNESS = 0.2, 0.3, 0.25
 
 
-def propose(appearances: Appearances, dice_set: DiceSet) -> list[str]:
+def propose(dice: Sequence[Die], dice_set: DiceSet) -> list[str]:
     """A name for each die: the set's for one that it knows, and a new one for each other kind."""
-    names = dict(enumerate(_known(appearances, dice_set)))
+    appearances = [die.appearance for die in dice]
+    names = dict(enumerate(_known(dice, dice_set)))
     new = [die for die, name in names.items() if not name]
     groups = [[new[n] for n in members] for members in cluster([appearances[die] for die in new])]
     # The plainest of several reds is named first, and so is the one called "red".
-    for dice in sorted(groups, key=lambda dice: len(_descriptions([appearances[n] for n in dice]))):
-        name = fresh_name([appearances[die] for die in dice], [*dice_set.colours, *names.values()])
-        names |= dict.fromkeys(dice, name)
+    for group in sorted(
+        groups, key=lambda some: len(_descriptions([appearances[n] for n in some]))
+    ):
+        taken = [*dice_set.taught_colours, *names.values()]
+        names |= dict.fromkeys(group, fresh_name([appearances[n] for n in group], taken))
     return list(names.values())
 
 
@@ -78,9 +82,9 @@ def _descriptions(appearances: Appearances) -> list[str]:
     return names
 
 
-def _known(appearances: Appearances, dice_set: DiceSet) -> list[str]:
+def _known(dice: Sequence[Die], dice_set: DiceSet) -> list[str]:
     """The set's name for each die, or "" for a stranger."""
-    if not dice_set.examples or not appearances:
-        return [""] * len(appearances)
-    likeliest = classifier_for(dice_set).chances(features_of(appearances)).argmax(axis=1)
+    if not dice_set.examples or not dice:
+        return [""] * len(dice)
+    likeliest = taught_chances(dice, dice_set).argmax(axis=1)
     return [(*dice_set.colours, "")[index] for index in likeliest]

@@ -10,20 +10,23 @@ from dataclasses import replace
 import numpy as np
 
 from dicelens.calibration.colour.default_names import default_chances
-from dicelens.calibration.colour.features import features_of
 from dicelens.calibration.colour.one_each import with_one_each
 from dicelens.calibration.colour.space import Array
-from dicelens.calibration.colour.taught_names import classifier_for
+from dicelens.calibration.colour.taught_names import taught_chances
+from dicelens.calibration.faces.recognition import read_faces
 from dicelens.calibration.sets.model import DEFAULT_COLOURS, DiceSet
 from dicelens.names import find
-from dicelens.vision.detect.measures import is_greyscale
-from dicelens.vision.types import Die, DieDoubt, Marks, Reading
+from dicelens.vision.detect.measures import is_greyscale, measure
+from dicelens.vision.types import Die, DieDoubt, Reading
 
 # A name is believed only if it is this probable, and so many times likelier than any other name.
 # The second is the stricter: a stranger is rare, but the die's near twin is often on the table.
 SURE, CLEAR_OF_OTHERS = 0.8, 10
 # A name that is this much less probable than the best explanation is ruled out.
 RULED_OUT = 0.002
+# A top face is bleached when two of its channels fill the sensor and even its ink is washed out,
+# in sRGB levels. It is white whatever the die, so this share of belief goes to all names alike.
+_FULL, _WASHED_OUT, _LOST_TO_BLEACH = 252, 90, 0.25
 
 
 def name_dice(
@@ -31,16 +34,25 @@ def name_dice(
 ) -> Reading:
     """The reading with its colours named by a taught set, or else by the default names.
 
-    `one_each` are colours that should each be on one d6, perhaps among other dice. It settles
-    close calls only: two plainly red dice stay red. Names that are not known are ignored.
+    The faces that the set was taught are read too. `one_each` are colours that should each be on
+    one d6, perhaps among other dice. It settles close calls only: two plainly red dice stay red.
+    Names that are not known are ignored.
     """
+    if dice_set is not None and (faces := dice_set.faces):
+        reading = read_faces(reading, faces)
+        dice_set = dice_set if dice_set.examples else None
     dice = list(reading.all_dice)
     places = [place for place, die in enumerate(dice) if die.appearance]
     if not places:
         return reading
     measured = [dice[place] for place in places]
-    names = DEFAULT_COLOURS if dice_set is None else dice_set.colours
-    chances = _chances(measured, dice_set)
+    names: Sequence[str]
+    if dice_set is None:
+        names, chances = DEFAULT_COLOURS, default_chances([die.appearance for die in measured])
+    else:
+        names, chances = dice_set.colours, taught_chances(measured, dice_set)
+    if bleached := [row for row, die in enumerate(measured) if _is_bleached(die)]:
+        chances[bleached] += _LOST_TO_BLEACH * (1 / chances.shape[1] - chances[bleached])
     if wanted := {names.index(known) for typed in one_each if (known := find(typed, names))}:
         cubes = [die.sides == 6 for die in measured]
         chances[cubes] = with_one_each(chances[cubes], sorted(wanted))
@@ -62,12 +74,9 @@ def with_names(dice: Sequence[Die], names: Sequence[str], chances: Array) -> lis
     return [_named(die, [names[n] for n in best[:count]], so) for die, best, count, so in rows]
 
 
-def _chances(dice: Sequence[Die], dice_set: DiceSet | None) -> Array:
-    appearances = [die.appearance for die in dice]
-    if dice_set is None:
-        return default_chances(appearances)
-    numerals = [die.marks is not Marks.PIPS for die in dice]
-    return classifier_for(dice_set).chances(features_of(appearances, numerals))
+def _is_bleached(die: Die) -> bool:
+    middle_channel = sorted(measure(die.appearance, "body"))[1]
+    return middle_channel >= _FULL and min(measure(die.appearance, "pips")) >= _WASHED_OUT
 
 
 def _named(die: Die, possible: Sequence[str], sure: bool) -> Die:

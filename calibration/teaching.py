@@ -7,10 +7,17 @@ from typing import Any
 from dicelens.calibration import grouping
 from dicelens.calibration.colour.features import features_of
 from dicelens.calibration.colour.space import to_hex
+from dicelens.calibration.faces.learning import (
+    WHAT_IS_LEARNT,
+    Claim,
+    ContradictionError,
+    faces_to_learn,
+)
+from dicelens.calibration.faces.recognition import read_faces
 from dicelens.calibration.sets import lessons, store
-from dicelens.calibration.sets.model import DiceSet, DiceSetError, Lesson, clean_name
+from dicelens.calibration.sets.model import DiceSet, DiceSetError, Lesson, TaughtFace, clean_name
 from dicelens.names import find, unknown
-from dicelens.vision.types import DieDoubt, Reading
+from dicelens.vision.types import Die, DieDoubt, Reading
 
 SKIPPED = "-"
 
@@ -37,10 +44,11 @@ class Group:
 
 @dataclass(frozen=True, slots=True)
 class Draft:
-    """A throw's names and bindings at one moment, to go back to."""
+    """A throw's names, bindings and faces at one moment, to go back to."""
 
     names: Mapping[int, str | None]
     bindings: Mapping[str, str | None]
+    faces: Mapping[int, TaughtFace]
 
 
 class Teaching:
@@ -51,6 +59,7 @@ class Teaching:
 
     _names: dict[int, str | None]
     _bindings: dict[str, str | None]
+    _faces: dict[int, TaughtFace]
 
     def __init__(self, set_name: str) -> None:
         self.dice_set = store.load_or_start(set_name)
@@ -69,35 +78,41 @@ class Teaching:
 
     @property
     def skipped(self) -> tuple[int, ...]:
-        """The numbers of the dice that will not be taught."""
+        """The numbers of the dice whose colour will not be taught."""
         return self._numbers(None)
 
     @property
     def reading(self) -> Reading:
-        """The throw with each die under its present name, for drawing."""
-        dice = tuple(
-            replace(die, colour=name or SKIPPED, doubts=())
-            for die, name in zip(self._reading.dice, self._names.values(), strict=True)
-        )
-        return replace(self._reading, dice=dice)
+        """The throw with each die under its present name and value, for drawing.
+
+        The one doubt that is left is `value`, on a die whose face may be worth teaching.
+        """
+        dice = [self._as_taught(n, die) for n, die in enumerate(self._as_read.all_dice, start=1)]
+        count = len(self._as_read.dice)
+        return replace(self._as_read, dice=tuple(dice[:count]), others=tuple(dice[count:]))
 
     @property
     def draft(self) -> Draft:
         """The throw as it stands, for `go_back`."""
-        return Draft(dict(self._names), dict(self._bindings))
+        return Draft(dict(self._names), dict(self._bindings), dict(self._faces))
 
     def go_back(self, draft: Draft) -> None:
         """Forget the changes made to this throw since `draft` was taken."""
         self._names, self._bindings = dict(draft.names), dict(draft.bindings)
+        self._faces = dict(draft.faces)
 
     def show(self, reading: Reading) -> None:
         """Take a throw in place of any that was not accepted; group its dice and propose names."""
-        lessons.check_teachable(reading.dice)
+        lessons.check_any(reading.all_dice)
         dice_set = store.load_or_start(self.dice_set.name)
-        dice = dict(enumerate(reading.dice, start=1))
-        real = [n for n, die in dice.items() if DieDoubt.MAYBE_NOT_A_DIE not in die.doubts]
-        proposed = grouping.propose([dice[n].appearance for n in real], dice_set)
-        self.dice_set, self._reading, self._bindings = dice_set, reading, {}
+        as_read = read_faces(reading, dice_set.faces)
+        dice = dict(enumerate(as_read.all_dice, start=1))
+        real = {n: die for n, die in dice.items() if _is_safe_to_name(die)}
+        for number, die in real.items():
+            lessons.check_colour(die, number)
+        proposed = grouping.propose(list(real.values()), dice_set)
+        self._clear()
+        self.dice_set, self._dice, self._as_read = dice_set, reading.all_dice, as_read
         self._names = dict.fromkeys(dice) | dict(zip(real, proposed, strict=True))
 
     def rename(self, name: str, new: str) -> None:
@@ -110,7 +125,27 @@ class Teaching:
 
     def rename_die(self, number: int, name: str) -> None:
         """Move one die to the group of that name, which may be new."""
-        self._names[self._die(number)] = self._spelling(name)
+        lessons.check_colour(self._dice[self._die(number) - 1], number)
+        self._names[number] = self._spelling(name)
+
+    def teach_face(self, number: int, claim: Claim | None, *, insist: bool = False) -> None:
+        """Say what a die with a logo shows, or with None take that back.
+
+        A claim that looks like a slip raises `ContradictionError`, unless you `insist`.
+        """
+
+        def insists(objection: str) -> bool:
+            if not insist:
+                raise ContradictionError(objection)
+            return True
+
+        self._die(number)
+        if claim is None:
+            self._faces.pop(number, None)
+        elif faces := faces_to_learn(self._dice, {number: claim}, self.dice_set.faces, insists):
+            self._faces[number] = faces[0]
+        else:
+            raise DiceSetError(f"Die {number} has no face to learn. {WHAT_IS_LEARNT}")
 
     def split(self, name: str, numbers: Sequence[int] = ()) -> None:
         """Move some of a group's dice to a new group: those given, or else the least alike."""
@@ -124,7 +159,7 @@ class Teaching:
         if not numbers:
             parts = grouping.cluster(self._appearances(members), groups=2)
             numbers = [members[index] for index in min(reversed(parts), key=len)]
-        taken = [*self.dice_set.colours, *self._group_names()]
+        taken = [*self.dice_set.taught_colours, *self._group_names()]
         self._names |= dict.fromkeys(
             numbers, grouping.fresh_name(self._appearances(numbers), taken)
         )
@@ -147,27 +182,40 @@ class Teaching:
         if not self._names:
             raise DiceSetError("There is no throw to accept. Throw the dice or send a photo first.")
         bindings = {name: to for name, to in self._bindings.items() if name in self._names.values()}
-        names = list(self._names.values())
-        self.dice_set = lessons.teach(self.dice_set.name, self._reading.dice, names, bindings)
+        names, faces = list(self._names.values()), list(self._faces.values())
+        self.dice_set = lessons.teach(self.dice_set.name, self._dice, names, bindings, faces)
         self._clear()
         return self.dice_set
 
-    def undo(self) -> Lesson:
-        """Take back the set's last lesson, and return it."""
+    def undo(self, even_the_last: bool = False) -> Lesson:
+        """Take back the set's latest lesson as `lessons.take_back` does, and return it."""
         if not store.load_or_start(self.dice_set.name).lessons:
             raise DiceSetError("Nothing has been taught yet, so there is nothing to take back.")
-        lesson = lessons.take_back(self.dice_set.name)
+        lesson = lessons.take_back(self.dice_set.name, even_the_last=even_the_last)
         self.dice_set = store.load_or_start(self.dice_set.name)
         return lesson
 
     def to_json(self) -> dict[str, Any]:
         """The throw as it stands."""
         groups = [group.to_json() for group in self.groups]
-        return {"set": self.dice_set.name, "groups": groups, "skipped": list(self.skipped)}
+        faces = [
+            {"number": n, "value": face.value, "sides": face.sides, "confirmed": face.confirmed}
+            for n, face in self._faces.items()
+        ]
+        skipped = list(self.skipped)
+        return {"set": self.dice_set.name, "groups": groups, "skipped": skipped, "faces": faces}
 
     def _clear(self) -> None:
-        self._reading = Reading(0, 0)
-        self._names, self._bindings = {}, {}
+        self._dice: tuple[Die, ...] = ()
+        self._as_read = Reading(0, 0)
+        self._names, self._bindings, self._faces = {}, {}, {}
+
+    def _as_taught(self, number: int, die: Die) -> Die:
+        doubts = (DieDoubt.VALUE,) if DieDoubt.VALUE in die.doubts else ()
+        die = replace(die, colour=self._names[number] or SKIPPED, doubts=doubts)
+        if face := self._faces.get(number):
+            return replace(die, value=face.value, sides=face.sides, marks=face.marks, doubts=())
+        return die
 
     def _group_names(self) -> list[str]:
         return [name for name in dict.fromkeys(self._names.values()) if name is not None]
@@ -176,7 +224,7 @@ class Teaching:
         return tuple(number for number, given in self._names.items() if given == name)
 
     def _appearances(self, numbers: Sequence[int]) -> list[tuple[float, ...]]:
-        return [self._reading.dice[number - 1].appearance for number in numbers]
+        return [self._dice[number - 1].appearance for number in numbers]
 
     def _group(self, typed: str) -> str:
         if (name := find(typed, self._group_names())) is None:
@@ -190,4 +238,10 @@ class Teaching:
 
     def _spelling(self, typed: str, leaving: str | None = None) -> str:
         others = [name for name in self._group_names() if name != leaving]
-        return find(typed, [*self.dice_set.colours, *others]) or clean_name(typed)
+        return find(typed, [*self.dice_set.taught_colours, *others]) or clean_name(typed)
+
+
+def _is_safe_to_name(die: Die) -> bool:
+    """A thing with no value, or that may be no die, is left out until the player names it."""
+    sure = die.value is not None and DieDoubt.MAYBE_NOT_A_DIE not in die.doubts
+    return sure and bool(die.appearance)

@@ -15,6 +15,7 @@ from dicelens.calibration.colour.features import Features, features_of
 from dicelens.calibration.colour.space import Array
 from dicelens.calibration.colour.spreads import ENOUGH_EXAMPLES, LEAST_VARIANCE, shipped_spreads
 from dicelens.calibration.sets.model import DiceSet, DiceSetError, Example
+from dicelens.vision.types import Die, Marks
 
 # Of each colour's examples, so that years of corrections do not slow reading.
 _FIRST_KEPT, _LATEST_KEPT = 8, 24
@@ -57,12 +58,20 @@ class Classifier:
         return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
+def taught_chances(dice: Sequence[Die], dice_set: DiceSet) -> Array:
+    """The probability of each of the set's colours and, last, of a stranger, for each die."""
+    numerals = [die.marks is not Marks.PIPS for die in dice]
+    return classifier_for(dice_set).chances(features_of([die.appearance for die in dice], numerals))
+
+
 @lru_cache(maxsize=8)
 def classifier_for(dice_set: DiceSet) -> Classifier:
     """The classifier of a set's colours, in their order."""
     if not (examples := dice_set.examples):
         raise DiceSetError(f'The dice set "{dice_set.name}" has no examples. Teach it some first.')
-    return fit([_thinned([e for e in examples if e.name == name]) for name in dice_set.colours])
+    return fit(
+        [_thinned([e for e in examples if e.name == name]) for name in dice_set.taught_colours]
+    )
 
 
 def fit(colours: Sequence[Sequence[Sequence[float]]]) -> Classifier:

@@ -1,19 +1,32 @@
-"""The dice-set file: versioned JSON that holds the examples and nothing fitted.
+"""The dice-set file: versioned JSON that holds examples and crops, and nothing fitted.
 
 It is checked by hand and not with pydantic, because every `read --set` opens one.
 """
 
+import base64
 import json
 import re
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast, get_args
 
-from dicelens.calibration.sets.model import DiceSet, DiceSetError, Example, Lesson, clean_name
+from dicelens.calibration.sets.model import (
+    SHAPES,
+    DiceSet,
+    DiceSetError,
+    Example,
+    Lesson,
+    LessonKind,
+    Move,
+    TaughtFace,
+    clean_name,
+    values_of,
+)
 from dicelens.files import check_version
 from dicelens.names import fold
 from dicelens.vision.detect.measures import MEASURES, measure
+from dicelens.vision.types import Marks
 
 FORMAT = "dicelens dice set"
-VERSION = 1
+VERSION = 2
 
 _T = TypeVar("_T")
 _IN_WORDS = {dict: "an object", list: "a list", str: "text", int: "a whole number"}
@@ -36,6 +49,8 @@ def to_text(dice_set: DiceSet) -> str:
                 {"name": each.name, "measures": {m: measure(each.appearance, m) for m in MEASURES}}
                 for each in lesson.examples
             ],
+            "faces": [_face_to_json(face) for face in lesson.faces],
+            "moves": [move.to_json() for move in lesson.moves],
         }
         for lesson in dice_set.lessons
     ]
@@ -51,23 +66,33 @@ def from_bytes(data: bytes, origin: str, remedy: str) -> DiceSet:
         if not isinstance(whole, dict) or whole.get("format") != FORMAT:
             raise _Damage(f'it does not say "format": "{FORMAT}"')
         try:
-            check_version(origin, _field(whole, "version", int, "the set"), VERSION, DiceSetError)
+            version = check_version(
+                origin, _field(whole, "version", int, "the set"), VERSION, DiceSetError
+            )
         except ValueError as error:
             raise _Damage(error) from None
         spellings: dict[str, str] = {}
         lessons = tuple(
-            _lesson(lesson, f"lesson {number}", spellings)
+            _lesson(_migrated(lesson, version), f"lesson {number}", spellings)
             for number, lesson in enumerate(_field(whole, "lessons", list, "the set"), 1)
         )
         if len({lesson.id for lesson in lessons}) < len(lessons):
             raise _Damage("two lessons have the same id")
-        if not any(lesson.examples for lesson in lessons):
+        dice_set = DiceSet(_field(whole, "name", str, "the set"), lessons)
+        if dice_set.is_empty:
             raise _Damage("it holds no examples")
-        return DiceSet(_field(whole, "name", str, "the set"), lessons)
+        return dice_set
     except _Damage as damage:
         raise DiceSetError(
             f"{origin} is damaged, or is not a dice set: {damage}. It is untouched. {remedy}"
         ) from None
+
+
+def _migrated(lesson: object, version: int) -> object:
+    """A lesson of any version, in the form of the latest."""
+    if version == 1 and isinstance(lesson, dict):
+        return lesson | {"faces": [], "moves": []}
+    return lesson
 
 
 def _parse(data: bytes) -> object:
@@ -112,8 +137,19 @@ def _name(text: object, where: str, spellings: dict[str, str] | None = None) -> 
 
 def _lesson(raw: object, where: str, spellings: dict[str, str]) -> Lesson:
     kind = _field(raw, "kind", str, where)
-    if kind not in ("teaching", "correction"):
-        raise _Damage(f'{where} needs "kind" as "teaching" or "correction"')
+    if kind not in get_args(LessonKind):
+        raise _Damage(f'{where} needs "kind" as one of {", ".join(get_args(LessonKind))}')
+    faces = tuple(
+        _face(face, f"face {number} of {where}")
+        for number, face in enumerate(_field(raw, "faces", list, where), 1)
+    )
+    moves = tuple(_move(move, f"a move of {where}") for move in _field(raw, "moves", list, where))
+    # A renaming may change nothing but the spelling.
+    spellings |= {fold(move.new): move.new for move in moves if move.new and kind == "renaming"}
+    moves = tuple(
+        Move(move.example, move.old, move.new and _name(move.new, where, spellings))
+        for move in moves
+    )
     examples = tuple(
         _example(example, f"example {number} of {where}", spellings)
         for number, example in enumerate(_field(raw, "examples", list, where), 1)
@@ -124,11 +160,50 @@ def _lesson(raw: object, where: str, spellings: dict[str, str]) -> Lesson:
     )
     return Lesson(
         _name(_field(raw, "id", str, where), where),
-        "teaching" if kind == "teaching" else "correction",
+        cast(LessonKind, kind),
         _name(_field(raw, "time", str, where), where),
         examples,
         bindings,
+        faces,
+        moves,
     )
+
+
+def _move(raw: Any, where: str) -> Move:
+    example, old = _field(raw, "example", str, where), _field(raw, "from", str, where)
+    new = raw.get("to", "")
+    return Move(
+        _name(example, where), _name(old, where), None if new is None else _name(new, where)
+    )
+
+
+def _face_to_json(face: TaughtFace) -> dict[str, object]:
+    from dicelens.vision.detect.close_up import to_png  # a set with no faces needs no Pillow
+
+    return {
+        "value": face.value,
+        "sides": face.sides,
+        "marks": face.marks,
+        "read_as": face.read_as,
+        "confirmed": face.confirmed,
+        "png": base64.b64encode(to_png(face.crop)).decode(),
+    }
+
+
+def _face(raw: Any, where: str) -> TaughtFace:
+    from dicelens.vision.detect.close_up import from_png
+
+    value, sides = _field(raw, "value", int, where), _field(raw, "sides", int, where)
+    marks = _field(raw, "marks", str, where)
+    possible = list(Marks) if sides == 6 else [Marks.NUMERALS]
+    if sides not in SHAPES or value not in values_of(sides) or marks not in possible:
+        raise _Damage(f'no die has the "value", "sides" and "marks" of {where}')
+    read_as = None if raw.get("read_as") is None else _field(raw, "read_as", int, where)
+    try:
+        crop = from_png(base64.b64decode(_field(raw, "png", str, where)))
+    except ValueError:
+        raise _Damage(f"the picture of {where} cannot be read") from None
+    return TaughtFace(value, sides, Marks(marks), crop, read_as, raw.get("confirmed") is True)
 
 
 def _example(raw: object, where: str, spellings: dict[str, str]) -> Example:

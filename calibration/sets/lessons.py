@@ -1,16 +1,27 @@
-"""Changes a stored dice set: teaching, binding, correcting, and taking any of them back."""
+"""Adds lessons to a stored dice set, by teaching, binding and correcting, and takes them back."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import Literal
 
 from dicelens.calibration.sets import store
-from dicelens.calibration.sets.model import DiceSet, DiceSetError, Example, Lesson, clean_name
+from dicelens.calibration.sets.model import (
+    DiceSet,
+    DiceSetError,
+    Example,
+    Lesson,
+    LessonKind,
+    TaughtFace,
+    clean_name,
+)
 from dicelens.names import find, unknown
 from dicelens.vision.detect.measures import is_greyscale
 from dicelens.vision.types import Die
+
+
+class LastLessonError(DiceSetError):
+    """Taking this lesson back would leave the set empty, so the player is to be asked first."""
 
 
 def teach(
@@ -18,57 +29,66 @@ def teach(
     dice: Sequence[Die],
     names: Sequence[str | None],
     bindings: Mapping[str, str | None] | None = None,
+    faces: Sequence[TaughtFace] = (),
 ) -> DiceSet:
     """Add one lesson to a set, which is created if need be. A name of None skips its die."""
-    check_teachable(dice)
-    check_names(dice, names)
+    check_any(dice)
     named = [(die, name) for die, name in zip(dice, names, strict=True) if name is not None]
-    if not named:
+    if not named and not faces:
         raise DiceSetError("Every die is skipped, so there is nothing to teach. Name at least one.")
-    return _add(set_name, "teaching", named, bindings or {})
+    for number, (die, name) in enumerate(zip(dice, names, strict=True), start=1):
+        if name is not None:
+            check_colour(die, number)
+    return _teach(set_name, "teaching", named, bindings or {}, faces)
 
 
-def check_names(dice: Sequence[Die], names: Sequence[str | None]) -> None:
-    """Raise unless there is a name, or a None, for each die."""
-    if len(names) != len(dice):
-        raise DiceSetError(
-            f"The number of names ({len(names)}) is not the number of dice seen ({len(dice)})."
-            " Give one name for each die, in the order that `dicelens read` numbers them,"
-            " with - for a die to skip; or give one name for them all."
-        )
-
-
-def check_teachable(dice: Sequence[Die]) -> None:
-    """Raise unless there are dice, and they were seen in colour."""
+def check_any(dice: Sequence[Die]) -> None:
+    """Raise unless there are dice."""
     if not dice:
         raise DiceSetError(
-            "No dice with pips were found, so there is nothing to teach."
+            "No dice were found, so there is nothing to teach."
             " Show them from above, apart and in good light."
         )
-    if not all(die.appearance for die in dice):
-        raise DiceSetError("Only dice that were seen can be taught. Use a photo or the camera.")
-    if any(is_greyscale(die.appearance) for die in dice):
+
+
+def check_colour(die: Die, number: int) -> None:
+    """Raise unless the die was seen in colour."""
+    if not die.appearance:
+        raise DiceSetError(f"The colour of die {number} was not measured. Leave that die out.")
+    if is_greyscale(die.appearance):
         raise DiceSetError("The picture is greyscale, so it shows no colours. Take one in colour.")
 
 
 def bind(set_name: str, bindings: Mapping[str, str | None]) -> DiceSet:
     """Bind colours of a stored set to elements or pools; None unbinds."""
-    return _add(store.load_set(set_name).name, "teaching", [], bindings)
+    return _teach(store.load_set(set_name).name, "teaching", [], bindings)
 
 
 def correct(set_name: str, die: Die, colour: str, lesson_id: str | None = None) -> str | None:
-    """Keep a player's correction as an example, and return the id that `take_back` needs.
+    """Keep a player's correction of a colour, and return the id that `take_back` needs.
 
-    A typed die or a greyscale picture has nothing to teach, and gives None.
+    A typed die or a greyscale picture teaches nothing, and gives None. So does any die in a set
+    that goes by the default names: one example would make it call every die by that name.
     """
     if not die.appearance or is_greyscale(die.appearance):
         return None
+    if not (stored := store.load_set(set_name)).examples:
+        return None
+    return _teach(stored.name, "correction", [(die, colour)], {}, (), lesson_id).lessons[-1].id
+
+
+def correct_face(set_name: str, face: TaughtFace, lesson_id: str | None = None) -> str:
+    """Keep the face of a die whose value was corrected, and return the id for `take_back`."""
     name = store.load_set(set_name).name
-    return _add(name, "correction", [(die, colour)], {}, lesson_id).lessons[-1].id
+    return _teach(name, "correction", [], {}, [face], lesson_id).lessons[-1].id
 
 
-def take_back(set_name: str, lesson_id: str | None = None) -> Lesson:
-    """Remove one lesson, by default the last. A set that has no example left is deleted."""
+def take_back(set_name: str, lesson_id: str | None = None, even_the_last: bool = False) -> Lesson:
+    """Remove one lesson, by default the latest.
+
+    If the set would be left empty, this raises `LastLessonError`; or, with `even_the_last`, the
+    set is removed as `store.remove_set` does it.
+    """
     with store.changing():
         before = store.load_set(set_name)
         matching = [lesson for lesson in before.lessons if lesson_id in (None, lesson.id)]
@@ -79,34 +99,57 @@ def take_back(set_name: str, lesson_id: str | None = None) -> Lesson:
             )
         kept = tuple(lesson for lesson in before.lessons if lesson is not matching[-1])
         after = replace(before, lessons=kept)
+        if after.is_empty and not even_the_last:
+            raise LastLessonError(
+                f'That is all that "{before.name}" knows, so taking it back removes the set.'
+            )
         store.save_set(after)
     return matching[-1]
 
 
-def _add(
-    set_name: str,
-    kind: Literal["teaching", "correction"],
-    named: Sequence[tuple[Die, str]],
-    bindings: Mapping[str, str | None],
-    lesson_id: str | None = None,
-) -> DiceSet:
+def add(set_name: str, lesson_for: Callable[[DiceSet], Lesson]) -> DiceSet:
+    """Store the lesson that is made for the set as it stands, while nothing else can change it."""
     with store.changing():
         before = store.load_or_start(set_name)
-        colours = list(before.colours)
-        examples = []
+        after = replace(before, lessons=(*before.lessons, lesson_for(before)))
+        store.save_set(after)
+    return after
+
+
+def begun(kind: LessonKind, lesson_id: str | None = None) -> Lesson:
+    """An empty lesson, dated now."""
+    time = datetime.now(UTC).isoformat(timespec="seconds")
+    return Lesson(lesson_id or os.urandom(4).hex(), kind, time)
+
+
+def colour_among(typed: str, colours: Sequence[str]) -> str:
+    """The colour that was meant, in the set's own spelling."""
+    if (name := find(typed, colours)) is None:
+        raise DiceSetError(unknown("colour", typed, colours))
+    return name
+
+
+def _teach(
+    set_name: str,
+    kind: LessonKind,
+    named: Sequence[tuple[Die, str]],
+    bindings: Mapping[str, str | None],
+    faces: Sequence[TaughtFace] = (),
+    lesson_id: str | None = None,
+) -> DiceSet:
+    def lesson_for(before: DiceSet) -> Lesson:
+        colours, examples = list(before.taught_colours), []
         for die, typed in named:
             if (name := find(typed, colours)) is None:
                 colours.append(name := clean_name(typed))
             # Rounding keeps the file short when an appearance is the mean of several frames.
             examples.append(Example(name, tuple(round(float(c), 1) for c in die.appearance)))
-        bound = {}
-        for typed, target in bindings.items():
-            if (name := find(typed, colours)) is None:
-                raise DiceSetError(unknown("colour", typed, colours))
-            bound[name] = None if target is None else clean_name(target, "element or pool")
-        time = datetime.now(UTC).isoformat(timespec="seconds")
-        lesson_id = lesson_id or os.urandom(4).hex()
-        lesson = Lesson(lesson_id, kind, time, tuple(examples), tuple(bound.items()))
-        after = replace(before, lessons=(*before.lessons, lesson))
-        store.save_set(after)
-    return after
+        lesson = replace(begun(kind, lesson_id), examples=tuple(examples), faces=tuple(faces))
+        known = replace(before, lessons=(*before.lessons, lesson)).colours
+        bound = {
+            colour_among(typed, known): None if to is None else clean_name(to, "element or pool")
+            for typed, to in bindings.items()
+        }
+        return replace(lesson, bindings=tuple(bound.items()))
+
+    return add(set_name, lesson_for)

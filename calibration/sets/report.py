@@ -1,6 +1,6 @@
 """What a taught set holds, and how well its colours are told apart."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from itertools import combinations
 from typing import Any
 
@@ -9,7 +9,7 @@ import numpy as np
 from dicelens.calibration.colour.features import features_of
 from dicelens.calibration.colour.space import to_hex
 from dicelens.calibration.colour.spreads import shipped_spreads
-from dicelens.calibration.colour.taught_names import classifier_for
+from dicelens.calibration.colour.taught_names import classifier_for, fit
 from dicelens.calibration.sets.model import DiceSet
 
 # Two pictures of one and the same die nearly always fall below this.
@@ -25,6 +25,29 @@ class Swatch:
     body: str
     pips: str
     bound_to: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class FaceCount:
+    """How many examples a set has of the face that shows one value, and the latest one's crop."""
+
+    sides: int
+    value: int
+    examples: int
+    crop: bytes = field(repr=False)
+
+    def __str__(self) -> str:
+        return f"the {self.value} of a d{self.sides}"
+
+
+@dataclass(frozen=True, slots=True)
+class ExampleNote:
+    """One example, with its `body` colour. `more_like` names another colour that it fits better."""
+
+    id: str
+    name: str
+    body: str
+    more_like: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,11 +70,12 @@ class Pair:
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """A set's swatches, and every pair of them with the closest first."""
+    """A set's swatches, every pair of them with the closest first, and its faces."""
 
     set_name: str
     colours: tuple[Swatch, ...]
     pairs: tuple[Pair, ...]
+    faces: tuple[FaceCount, ...] = ()
 
     @property
     def warnings(self) -> list[str]:
@@ -82,12 +106,16 @@ class Report:
                 for pair in self.pairs
             ],
             "warnings": self.warnings,
+            "faces": [
+                {"sides": face.sides, "value": face.value, "examples": face.examples}
+                for face in self.faces
+            ],
         }
 
 
 def report(dice_set: DiceSet) -> Report:
-    """Describe a set that has at least one example."""
-    classifier, names, bindings = classifier_for(dice_set), dice_set.colours, dice_set.bindings
+    """Describe a set."""
+    names, bindings = dice_set.taught_colours, dice_set.bindings
     spreads = shipped_spreads()
     swatches, confidences = [], []
     for name in names:
@@ -96,10 +124,37 @@ def report(dice_set: DiceSet) -> Report:
         swatches.append(Swatch(name, len(dice.colours), body, pips, bindings.get(name)))
         # A new throw strays by the usual distance from its own example, and from all others.
         own = spreads.likelihood(np.array(spreads.usual))
-        others = spreads.likelihood(spreads.usual + classifier.nearest(dice))
+        others = spreads.likelihood(spreads.usual + classifier_for(dice_set).nearest(dice))
         confidences.append((own / (own + others)).mean(axis=0))
     pairs = [
         Pair((names[a], names[b]), float(min(confidences[a][b], confidences[b][a])))
         for a, b in combinations(range(len(names)), 2)
     ]
-    return Report(dice_set.name, tuple(swatches), tuple(sorted(pairs, key=lambda p: p.apart)))
+    closest_first = tuple(sorted(pairs, key=lambda pair: pair.apart))
+    return Report(dice_set.name, tuple(swatches), closest_first, _face_counts(dice_set))
+
+
+def example_notes(dice_set: DiceSet) -> list[ExampleNote]:
+    """Every example, oldest first, so that one which was given the wrong name can be found."""
+    examples = dice_set.examples_by_id
+    if not examples:
+        return []
+    names = [example.name for example in examples.values()]
+    appearances = [example.appearance for example in examples.values()]
+    each_its_own, notes = fit([[appearance] for appearance in appearances]), []
+    for place, (example_id, example) in enumerate(examples.items()):
+        die = features_of([example.appearance])
+        (distances,) = each_its_own.distances(die)
+        distances[place] = np.inf
+        nearest = names[distances.argmin()]
+        strayed = nearest != example.name and distances.min() < shipped_spreads().stranger
+        body = to_hex(die.body_and_pips()[0])
+        notes.append(ExampleNote(example_id, example.name, body, nearest if strayed else None))
+    return notes
+
+
+def _face_counts(dice_set: DiceSet) -> tuple[FaceCount, ...]:
+    crops: dict[tuple[int, int], list[bytes]] = {}
+    for face in dice_set.faces:
+        crops.setdefault((face.sides, face.value), []).append(face.crop)
+    return tuple(FaceCount(*shown, len(some), some[-1]) for shown, some in sorted(crops.items()))

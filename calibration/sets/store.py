@@ -57,13 +57,18 @@ def choose_set(wanted: str | DiceSet | None) -> DiceSet | None:
 
 
 def save_set(dice_set: DiceSet) -> None:
-    """Write a set, or delete it if no example is left. Load and save it inside `changing()`."""
+    """Write a set, or remove it if it is empty. Load and save it inside `changing()`."""
     path = _files().get(dice_set.name, _folder() / f"{dice_set.name}.json")
-    if dice_set.examples:
-        write_atomically(path, set_file.to_text(dice_set))
-    else:
-        _stop_being_default(dice_set.name)
-        path.unlink(missing_ok=True)
+    if dice_set.is_empty:
+        _set_aside(path)
+        return
+    data = set_file.to_text(dice_set).encode()
+    if len(data) > _LARGEST_FILE_MB * 2**20:
+        raise DiceSetError(
+            f'The dice set "{dice_set.name}" is full, at {_LARGEST_FILE_MB} MB.'
+            " Take back some of its lessons with `dicelens sets undo`, or teach a new set."
+        )
+    write_atomically(path, data)
 
 
 @contextmanager
@@ -84,12 +89,12 @@ def changing() -> Iterator[None]:
 def remove_set(name: str) -> Path:
     """Set a set aside, damaged or not, and return the file that `import_set` can bring back."""
     with changing():
-        path = set_path(name)
-        _stop_being_default(_name_of(path))
-        removed = _folder() / "removed"
-        removed.mkdir(exist_ok=True)
-        places = (removed / f"{path.stem}-{number}.json" for number in count(1))
-        return path.rename(next(place for place in places if not place.exists()))
+        return _set_aside(set_path(name))
+
+
+def removed_folder() -> Path:
+    """Where the files of removed sets are kept."""
+    return _folder() / "removed"
 
 
 def export_text(name: str) -> str:
@@ -147,6 +152,14 @@ def make_default(name: str | None) -> str | None:
     chosen = None if name is None or fold(name) == NO_SET else load_set(name).name
     write_atomically(_default_file(), json.dumps({"version": _DEFAULT_VERSION, "name": chosen}))
     return chosen
+
+
+def _set_aside(path: Path) -> Path:
+    _stop_being_default(_name_of(path))
+    removed = removed_folder()
+    removed.mkdir(exist_ok=True)
+    places = (removed / f"{path.stem}-{number}.json" for number in count(1))
+    return path.rename(next(place for place in places if not place.exists()))
 
 
 def _stop_being_default(name: str) -> None:

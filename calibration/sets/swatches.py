@@ -1,13 +1,18 @@
-"""Draws a set's colours as a sheet of dice, each with its name and its nearest neighbour."""
+"""Draws sheets of dice with captions: a set's colours and faces, or the groups of a throw."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from PIL import Image, ImageDraw
 
 from dicelens.calibration.sets.report import Report, Swatch
+from dicelens.vision.detect.close_up import crop_rgb
 from dicelens.vision.draw.fonts import font_for
 from dicelens.vision.pixels import Pixels
+
+# Lines of text, each with its size and its colour.
+Captions = list[tuple[str, int, str]]
 
 _ACROSS = 3
 _WIDTH, _HEIGHT, _MARGIN, _EDGE = 420, 130, 20, 96
@@ -17,26 +22,57 @@ _FINE = 3
 
 
 def draw_swatches(report: Report) -> Pixels:
-    """The sheet, as (rows, columns, 3) RGB."""
-    across = min(_ACROSS, len(report.colours))
-    down = math.ceil(len(report.colours) / across)
-    sheet = Image.new("RGB", (across * _WIDTH + _MARGIN, down * _HEIGHT + 3 * _MARGIN + 10), _PAPER)
+    """A set's sheet, as (rows, columns, 3) RGB."""
+    tiles = [(_die(swatch), _captions(report, swatch)) for swatch in report.colours]
+    tiles += [(_close_up(f.crop), _titled(str(f), _examples(f.examples))) for f in report.faces]
+    return np.array(_sheet(report.set_name, tiles))
+
+
+def with_close_ups(picture_rgb: Pixels, groups: Sequence[tuple[bytes, str, str]]) -> Pixels:
+    """A picture above a sheet of its groups, each given as a die's crop, a title and a remark."""
+    tiles = [(_close_up(crop), _titled(title, remark)) for crop, title, remark in groups if crop]
+    if not tiles:
+        return picture_rgb
+    sheet, picture = _sheet("Groups", tiles), Image.fromarray(picture_rgb)
+    if picture.width > sheet.width:
+        sheet = sheet.resize((picture.width, sheet.height * picture.width // sheet.width))
+    both = Image.new("RGB", (sheet.width, picture.height + sheet.height), _PAPER)
+    both.paste(picture, ((sheet.width - picture.width) // 2, 0))
+    both.paste(sheet, (0, picture.height))
+    return np.array(both)
+
+
+def _sheet(title: str, tiles: Sequence[tuple[Image.Image, Captions]]) -> Image.Image:
+    down = math.ceil(len(tiles) / _ACROSS)
+    size = _ACROSS * _WIDTH + _MARGIN, down * _HEIGHT + 3 * _MARGIN + 10
+    sheet = Image.new("RGB", size, _PAPER)
     pen = ImageDraw.Draw(sheet)
-    _write(pen, (_MARGIN, _MARGIN), report.set_name, 26, _INK, sheet.width - 2 * _MARGIN)
-    for index, swatch in enumerate(report.colours):
-        left = _MARGIN + index % across * _WIDTH
-        top = 3 * _MARGIN + 10 + index // across * _HEIGHT
-        sheet.paste(_die(swatch), (left, top))
-        for row, (text, size, ink) in enumerate(_captions(report, swatch)):
+    _write(pen, (_MARGIN, _MARGIN), title, 26, _INK, sheet.width - 2 * _MARGIN)
+    for index, (picture, captions) in enumerate(tiles):
+        left = _MARGIN + index % _ACROSS * _WIDTH
+        top = 3 * _MARGIN + 10 + index // _ACROSS * _HEIGHT
+        sheet.paste(picture, (left, top))
+        for row, (text, height, ink) in enumerate(captions):
             place = left + _EDGE + 14, top + 2 + row * 22 + (8 if row else 0)
-            _write(pen, place, text, size, ink, _WIDTH - _EDGE - 28)
-    return np.array(sheet)
+            _write(pen, place, text, height, ink, _WIDTH - _EDGE - 28)
+    return sheet
 
 
-def _captions(report: Report, swatch: Swatch) -> list[tuple[str, int, str]]:
-    examples = f"{swatch.examples} example{'s' * (swatch.examples != 1)}"
+def _close_up(crop: bytes) -> Image.Image:
+    return Image.fromarray(crop_rgb(crop)).resize((_EDGE, _EDGE), Image.Resampling.LANCZOS)
+
+
+def _titled(title: str, remark: str) -> Captions:
+    return [(title, 20, _INK), (remark, 14, _FAINT)]
+
+
+def _examples(count: int) -> str:
+    return f"{count} example{'s' * (count != 1)}"
+
+
+def _captions(report: Report, swatch: Swatch) -> Captions:
     bound = f", bound to {swatch.bound_to}" if swatch.bound_to else ""
-    captions = [(swatch.name, 20, _INK), (examples + bound, 14, _FAINT)]
+    captions = _titled(swatch.name, _examples(swatch.examples) + bound)
     if nearest := report.most_like(swatch.name):
         other, pair = nearest
         captions.append((f"{pair.percent} apart from {other}", 14, _FAINT))

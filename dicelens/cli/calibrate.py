@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from dicelens.calibration.sets import lessons, store
-from dicelens.calibration.sets.model import DiceSet, DiceSetError
+from dicelens.calibration.sets.model import DiceSet, DiceSetError, TaughtFace
 from dicelens.cli import set_views
 from dicelens.cli.camera import TrayOption, throws
 from dicelens.cli.output import JsonFlag, Status, can_ask, console, print_error, print_json
@@ -45,6 +45,18 @@ def calibrate(
             " A - skips a die, and a single name covers them all.",
         ),
     ] = None,
+    values: Annotated[
+        str | None,
+        typer.Option(
+            "--values",
+            metavar="VALUE,...",
+            help="Each die's true value, listed as --names is, to teach the faces that bear a"
+            " logo. A shape may go with it: d20=20.",
+        ),
+    ] = None,
+    yes: Annotated[
+        bool, typer.Option("--yes", help="Teach --values even against a sure reading.")
+    ] = False,
     camera: Annotated[
         str | None,
         typer.Option("--camera", metavar="[SOURCE]", help="Throw the dice under a camera."),
@@ -60,45 +72,74 @@ def calibrate(
     draw: DrawOption = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Teach a dice set your own dice, under your own names. Teaching it again adds examples.
+    """Teach a dice set your own dice: their names, and their logos. Teaching again adds examples.
 
-    Without --names it groups the dice and proposes names, for you to mend and accept.
+    Without --names or --values it groups the dice and proposes names, for you to mend and accept.
 
     Examples:
     dicelens calibrate mine dice.jpg
     dicelens calibrate mine --camera
     dicelens calibrate mine dice.jpg --names=ruby,-,sea --bind ruby=fiery
+    dicelens calibrate mine dice.jpg --values=-,6,-
     """
     if (photo is None) == (camera is None):
         raise typer.BadParameter("Give either a PHOTO or --camera.")
     bindings = set_views.parse_bindings(bind or [])
-    store.load_or_start(set_name)  # a damaged set or a bad name is refused before any throwing
+    before = store.load_or_start(set_name)  # a damaged set or a bad name is refused before a throw
 
     seen = _photos(photo, tray) if photo is not None else _throws(str(camera), tray)
+    unasked = False
     with closing(seen):
-        if names is not None and (camera is None or not can_ask()):
-            reading, _ = next(seen)
-            taught = lessons.teach(set_name, reading.dice, _names(names, reading), bindings)
-        else:
+        if values is None and (names is None or (camera is not None and can_ask())):
             taught = _guided(set_name, seen, names, bindings, draw, as_json)
-    set_views.note_pools(bindings.values())
+        else:
+            from dicelens.table.sets import teach_reading
+
+            reading, _ = next(seen)
+            faces, unasked = _faces(values, reading, before, insist=yes)
+            if unasked and names is None and not faces:
+                raise typer.Exit(Status.DOUBT)
+            taught = teach_reading(set_name, reading, _listed(names), faces, bindings)
     if default:
         store.make_default(taught.name)
     set_views.show_set(taught, draw, as_json=as_json)
     if not as_json and store.default_set_name() != taught.name:
         name = f'"{taught.name}"' if " " in taught.name else taught.name
         console().print(f"Play with --set {name}, or for good: dicelens sets default {name}")
+    if unasked:
+        raise typer.Exit(Status.DOUBT)
 
 
-def _names(typed: str, reading: Reading) -> list[str | None]:
-    from dicelens.table.sets import for_each_die
-
+def _listed(typed: str | None) -> list[str] | None:
+    if typed is None:
+        return None
     (listed,) = csv.reader([" ".join(typed.split()) or " "], skipinitialspace=True)
-    return for_each_die(listed, len(reading.dice))
+    return listed
+
+
+def _faces(
+    values: str | None, reading: Reading, dice_set: DiceSet, *, insist: bool
+) -> tuple[list[TaughtFace], bool]:
+    """The faces to learn, and whether one was left out because nobody was there to ask."""
+    from dicelens.calibration.faces.learning import faces_to_learn
+    from dicelens.table.sets import claims_of
+
+    unasked = []
+
+    def insists(objection: str) -> bool:
+        if insist or can_ask():
+            return insist or set_views.insists(objection)
+        unasked.append(objection)
+        advice = f"{objection} That value is not taught. If it is right, add --yes."
+        console(stderr=True).print(advice, style="yellow", soft_wrap=True)
+        return False
+
+    claims = claims_of(_listed(values), reading)
+    return faces_to_learn(reading.all_dice, claims, dice_set.faces, insists), bool(unasked)
 
 
 def _as_option(names: list[str]) -> str:
-    """What to type so that `_names` gives these back, commas and quotes included."""
+    """What to type so that `_listed` gives these back, commas and quotes included."""
     line = io.StringIO()
     csv.writer(line, lineterminator="").writerow(names)
     return shlex.quote(f"--names={line.getvalue()}")
@@ -114,6 +155,7 @@ def _guided(
 ) -> DiceSet:
     from dicelens.calibration.teaching import Teaching
     from dicelens.cli import guide
+    from dicelens.table.sets import for_each_die
 
     teaching = Teaching(set_name)
     for count, (reading, image_rgb) in enumerate(seen):
@@ -125,18 +167,18 @@ def _guided(
             print_error(str(error))
             continue
         if names is not None and count == 0:
-            _name_all(teaching, _names(names, reading))
+            _name_all(teaching, for_each_die(_listed(names), reading, "name"))
         if not can_ask():
             drawn = guide.show_groups(teaching, image_rgb, folder)
             if as_json:
                 print_json(teaching.to_json() | {"drawn": drawn and str(drawn)})
-            option = _as_option([die.colour or "-" for die in teaching.reading.dice])
+            option = _as_option([die.colour or "-" for die in teaching.reading.all_dice])
             advice = f"Nothing is taught yet. Run this at a terminal, or add {option}"
             console(stderr=True).print(advice, soft_wrap=True)
             raise typer.Exit(Status.DOUBT)
         if guide.mend(teaching, image_rgb, folder):
             console(stderr=True).print(f"Saved: {set_views.summary(teaching.dice_set)}.")
-    if not teaching.dice_set.examples:
+    if teaching.dice_set.is_empty:
         raise DiceSetError(
             "Nothing was taught, so no set was made. Run the command again to retry."
         )
@@ -144,7 +186,6 @@ def _guided(
 
 
 def _name_all(teaching: "Teaching", names: list[str | None]) -> None:
-    lessons.check_names(teaching.reading.dice, names)
     for number, name in enumerate(names, start=1):
         if name is None:
             teaching.skip(number)

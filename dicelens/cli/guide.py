@@ -10,12 +10,18 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
+from dicelens.calibration.faces.learning import Claim, ContradictionError
 from dicelens.calibration.sets.model import DiceSetError
+from dicelens.calibration.sets.swatches import with_close_ups
 from dicelens.calibration.teaching import SKIPPED, Draft, Group, Teaching
 from dicelens.cli import set_views
 from dicelens.cli.output import console, print_error
+from dicelens.errors import DicelensError
 from dicelens.table.photos import draw_reading
+from dicelens.table.set_bindings import check_bindings
+from dicelens.table.sets import claim_of
 from dicelens.vision.pixels import Pixels
+from dicelens.vision.types import Die, Marks
 
 _HELP = """\
 Enter         accept these names
@@ -23,6 +29,7 @@ A=ruby        rename a group         3,5=ruby    rename single dice
 split A       split a group          merge A B   put A's dice with B's
 split A 3 5   split off these dice   skip 3 B    leave out dice or groups
 bind A fiery  bind a group to an element or a pool
+3 shows 6     teach the logo on die 3, or with its shape: 3 shows d20=20
 open          open the picture       drop        do not teach this throw
 undo          take back the last change, or else the last teaching"""
 _LETTERS = ["".join(each) for n in (1, 2) for each in product(ascii_uppercase, repeat=n)]
@@ -62,7 +69,7 @@ def mend(teaching: Teaching, image_rgb: Pixels, folder: Path | None) -> bool:
                     _change(teaching, line)
                     earlier.append(before)
                     drawn = show_groups(teaching, image_rgb, folder)
-        except DiceSetError as error:
+        except DicelensError as error:
             teaching.go_back(before)
             print_error(str(error))
 
@@ -72,7 +79,7 @@ def show_groups(teaching: Teaching, image_rgb: Pixels, folder: Path | None) -> P
     reading = teaching.reading
 
     def listed(numbers: tuple[int, ...]) -> Text:
-        return Text(", ".join(f"{n} (shows {reading.dice[n - 1].value})" for n in numbers))
+        return Text(", ".join(f"{n} ({_shows(reading.all_dice[n - 1])})" for n in numbers))
 
     table = Table("Group", "Name", "Dice", "Bound to", box=box.SIMPLE_HEAD, show_edge=False)
     for letter, group in _lettered(teaching).items():
@@ -81,10 +88,20 @@ def show_groups(teaching: Teaching, image_rgb: Pixels, folder: Path | None) -> P
     if teaching.skipped:
         table.add_row("", "left out", listed(teaching.skipped), style="dim")
     console(stderr=True).print(table)
-    picture = draw_reading(image_rgb, reading, [die.colour or "" for die in reading.dice])
+    picture = draw_reading(image_rgb, reading, [die.colour or "" for die in reading.all_dice])
+    close_ups = [
+        (reading.all_dice[g.numbers[0] - 1].crop, f"{letter}  {g.name}", listed(g.numbers).plain)
+        for letter, g in _lettered(teaching).items()
+    ]
+    picture = with_close_ups(picture, close_ups)
     if drawn := set_views.save_picture(picture, f"{teaching.dice_set.name}-throw", folder):
         console(stderr=True).print(f"Dice numbered in {drawn}", style="dim", soft_wrap=True)
     return drawn
+
+
+def _shows(die: Die) -> str:
+    shape = "" if die.marks is Marks.PIPS or die.shape is None else f"{die.shape} "
+    return "not read" if die.value is None else f"{shape}shows {die.face}{'?' * bool(die.doubts)}"
 
 
 def _undo_lesson(teaching: Teaching) -> None:
@@ -93,7 +110,16 @@ def _undo_lesson(teaching: Teaching) -> None:
         last = set_views.lesson_in_words(stored[-1])
         if not typer.confirm(f"This throw is unchanged. Take back the {last}?", err=True):
             return
-    console(stderr=True).print(f"Took back the {set_views.lesson_in_words(teaching.undo())}.")
+    if undone := set_views.asking_before_the_last(teaching.undo):
+        console(stderr=True).print(f"Took back the {set_views.lesson_in_words(undone)}.")
+
+
+def _teach_face(teaching: Teaching, number: int, claim: Claim) -> None:
+    try:
+        teaching.teach_face(number, claim)
+    except ContradictionError as objection:
+        if set_views.insists(str(objection)):
+            teaching.teach_face(number, claim, insist=True)
 
 
 def _lettered(teaching: Teaching) -> dict[str, Group]:
@@ -118,7 +144,9 @@ def _change(teaching: Teaching, line: str) -> None:
     def written(pattern: str) -> re.Match[str] | None:
         return re.fullmatch(pattern, line, re.IGNORECASE)
 
-    if typed := written(rf"skip\s+({_SOME})") or written(rf"({_SOME})\s*=\s*{SKIPPED}"):
+    if typed := written(r"(\d{1,3})\s+shows\s+(.*)"):
+        _teach_face(teaching, int(typed[1]), claim_of(typed[2]))
+    elif typed := written(rf"skip\s+({_SOME})") or written(rf"({_SOME})\s*=\s*{SKIPPED}"):
         for number in dice(typed[1]):
             teaching.skip(number)
     elif typed := written(rf"split\s+({_ONE})((?:[\s,]+\d{{1,3}})*)"):
@@ -126,8 +154,8 @@ def _change(teaching: Teaching, line: str) -> None:
     elif typed := written(rf"merge\s+({_ONE})(?:\s+into\s+|[\s,]+)({_ONE})"):
         teaching.merge(group(typed[1]).name, group(typed[2]).name)
     elif typed := written(rf"bind\s+({_ONE})(?:{_TO}(.*))?"):
+        check_bindings({group(typed[1]).name: typed[2]})
         teaching.bind(group(typed[1]).name, typed[2] or None)
-        set_views.note_pools([typed[2]])
     elif typed := written(rf"rename\s+({_ONE}){_TO}(.*)") or written(rf"({_SOME})\s*=\s*(.*)"):
         if typed[1].isalpha():
             teaching.rename(group(typed[1]).name, typed[2])

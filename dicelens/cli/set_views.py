@@ -1,16 +1,17 @@
 """Shows a taught set to a person, for `calibrate` and `sets`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from dicelens.calibration.sets.lessons import LastLessonError
 from dicelens.calibration.sets.model import DiceSet, Lesson
 from dicelens.cli.output import console, print_json
 from dicelens.files import WriteError, write_atomically
 from dicelens.home import data_home
-from dicelens.names import near_miss
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -35,17 +36,23 @@ def parse_bindings(typed: Sequence[str]) -> dict[str, str | None]:
                 f"{pair!r} is no binding. Write COLOUR=TARGET, as in red=fiery."
             )
         bindings[colour] = target.strip() or None
+    from dicelens.table.set_bindings import check_bindings
+
+    check_bindings(bindings)
     return bindings
 
 
-def note_pools(targets: Iterable[str | None]) -> None:
-    """Any word may name a pool, so a misspelt element would pass for one unnoticed."""
-    from dicelens.rules.core.elements import ELEMENTS, element_or_none
+def insists(objection: str) -> bool:
+    """Ask whether a value that looks like a slip is meant."""
+    return typer.confirm(f"{objection} Teach it all the same?", err=True)
 
-    for target in filter(None, targets):
-        if not element_or_none(target) and (guess := near_miss(target, ELEMENTS.values())):
-            note = f'"{target}" is no element, so it is taken as a pool. Did you mean "{guess}"?'
-            console(stderr=True).print(note, style="yellow", soft_wrap=True)
+
+def asking_before_the_last(take_back: Callable[[bool], Lesson]) -> Lesson | None:
+    """Take a lesson back; but one that the set cannot outlive, only if the person agrees."""
+    try:
+        return take_back(False)
+    except LastLessonError as warning:
+        return take_back(True) if typer.confirm(f"{warning} Go on?", err=True) else None
 
 
 def save_picture(image_rgb: "Pixels", name: str, folder: Path | None) -> Path | None:
@@ -75,34 +82,65 @@ def show_set(dice_set: DiceSet, folder: Path | None, *, as_json: bool) -> None:
         return
     out = console()
     out.print(f"{dice_set.name}: {summary(dice_set)}", style="bold")
-    _print_colours(described)
+    if described.colours:
+        _print_colours(described)
+    for face in described.faces:
+        out.print(f"Knows {face}, from {_some(face.examples, 'picture')}.")
     for warning in described.warnings:
         out.print(f"Warning: {warning}", style="yellow")
     if drawn:
         out.print(f"Swatches drawn in {drawn}", style="dim", soft_wrap=True)
 
 
+def show_examples(dice_set: DiceSet, *, as_json: bool) -> None:
+    """Each example with its id and its swatch, and the colour that it fits better, if any."""
+    from dicelens.calibration.sets.report import example_notes
+
+    for note in example_notes(dice_set):
+        if as_json:
+            print_json(asdict(note))
+        else:
+            remark = f"  (looks like {note.more_like})" if note.more_like else ""
+            console().print(f"{note.id:<12}", swatch_text(note.name, note.body) + remark)
+
+
 def summary(dice_set: DiceSet) -> str:
-    """`6 colours, 12 examples`."""
-    return f"{_some(len(dice_set.colours), 'colour')}, {_some(len(dice_set.examples), 'example')}"
+    """`6 colours, 12 examples, 1 face`."""
+    colours, examples = len(dice_set.taught_colours), len(dice_set.examples)
+    faces = len({(face.sides, face.value) for face in dice_set.faces})
+    parts = (
+        [_some(colours, "colour"), _some(examples, "example")] if colours else ["default colours"]
+    )
+    return ", ".join(parts + [_some(faces, "face")] * bool(faces))
 
 
 def lesson_json(lesson: Lesson) -> dict[str, object]:
-    """A lesson without its measures."""
+    """A lesson without its measures and its pictures."""
     return {
         "id": lesson.id,
         "kind": lesson.kind,
         "time": lesson.time,
         "names": [example.name for example in lesson.examples],
         "bindings": dict(lesson.bindings),
+        "faces": [{"sides": face.sides, "value": face.value} for face in lesson.faces],
+        "moves": [move.to_json() for move in lesson.moves],
     }
 
 
 def lesson_in_words(lesson: Lesson) -> str:
-    """`teaching of 3 dice (red, blue)`, and what it bound."""
-    count = len(lesson.examples)
-    names = ", ".join(dict.fromkeys(example.name for example in lesson.examples))
-    parts = [f"{lesson.kind} of {count} {'die' if count == 1 else 'dice'} ({names})"] * bool(count)
+    """`teaching of 3 dice (red, blue)` and what it bound, or `renaming of red to ruby`."""
+    if lesson.moves:
+        move, link = lesson.moves[0], " into " if lesson.kind == "merging" else " to "
+        what = f"one example of {move.old}" if lesson.kind == "move" else move.old
+        return f"{lesson.kind} of {what}{link + move.new if move.new else ''}"
+    taught = []
+    if count := len(lesson.examples):
+        names = ", ".join(dict.fromkeys(example.name for example in lesson.examples))
+        taught.append(f"{count} {'die' if count == 1 else 'dice'} ({names})")
+    if lesson.faces:
+        values = ", ".join(dict.fromkeys(str(face.value) for face in lesson.faces))
+        taught.append(f"{_some(len(lesson.faces), 'face')} (showing {values})")
+    parts = [f"{lesson.kind} of {' and '.join(taught)}"] * bool(taught)
     parts += [f"binding of {name} to {target or 'nothing'}" for name, target in lesson.bindings]
     return ", ".join(parts)
 

@@ -11,6 +11,7 @@ from dicelens.rules.games.registry import GAMES
 from dicelens.table.errors import Overtaken
 from dicelens.table.roll import Roll
 from dicelens.table.seat import Seat
+from dicelens.table.set_bindings import check_bindings
 from dicelens.web.calibrating import Calibration
 from dicelens.web.room import Room
 
@@ -261,7 +262,7 @@ class Teach(_Action):
 
     `rename` a `group` `to` a name (another group's merges them), `split` it, `bind` it `to` an
     element or pool, `move` die `number` `to` a group (none skips it), `accept` the throw, or
-    `undo` the set's last lesson.
+    `undo` the set's last lesson. If that would remove the set, the player must be `sure`.
     """
 
     action: Literal["teach"]
@@ -269,6 +270,7 @@ class Teach(_Action):
     group: Text = ""
     number: int = 0
     to: Text = ""
+    sure: bool = False
 
     def _change(self, room: Room, page: str) -> None:
         player = room.players.playing(page)
@@ -281,6 +283,7 @@ class Teach(_Action):
             case "split":
                 teaching.split(self.group)
             case "bind":
+                check_bindings({self.group: self.to})
                 teaching.bind(self.group, self.to or None)
             case "move" if self.to:
                 teaching.rename_die(self.number, self.to)
@@ -289,9 +292,9 @@ class Teach(_Action):
             case "accept":
                 room.use_set(player, calibration.accept())
             case "undo":
-                teaching.undo()
+                teaching.undo(even_the_last=self.sure)
                 left = teaching.dice_set
-                room.use_set(player, left.name if left.examples else NO_SET)
+                room.use_set(player, NO_SET if left.is_empty else left.name)
 
 
 def _clear_if_empty(seat: Seat) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from dicelens.calibration.faces.learning import Claim
 from dicelens.calibration.teaching import Teaching
 from dicelens.table.shot import Shot
 
@@ -21,12 +22,15 @@ class Calibration:
         if shot is not None:
             calibration.show(shot)
             teaching = calibration.teaching
-            for number in range(1, len(shot.reading.dice) + 1):
+            for number in range(1, len(shot.reading.all_dice) + 1):
                 teaching.skip(number)
             for group in progress["groups"]:
                 for number in group["numbers"]:
                     teaching.rename_die(number, group["name"])
                 teaching.bind(group["name"], group["bound_to"])
+            for face in progress.get("faces", ()):
+                claim = Claim(face["value"], face["sides"])
+                teaching.teach_face(face["number"], claim, insist=face["confirmed"])
         return calibration
 
     def show(self, shot: Shot) -> None:

@@ -136,7 +136,7 @@ def _calibration(calibration: Calibration) -> Json:
     dice = [
         die.to_json()
         | {"number": number, "state": "dropped" if number in teaching.skipped else "counted"}
-        for number, die in enumerate(teaching.reading.dice, start=1)
+        for number, die in enumerate(teaching.reading.all_dice, start=1)
     ]
     return teaching.to_json() | {
         "dice": dice,

@@ -66,6 +66,10 @@ def test_from_python_a_single_name_covers_all_and_a_second_call_adds(photo, agai
         ("set-to-teach.jpg", ["--names=-"], 1, "Every die is skipped"),
         ("set-to-teach.jpg", ["--names="], 1, "has no name"),
         ("set-to-teach.jpg", ["--names=ruby", "--bind", "rubi=fiery"], 1, 'Did you mean "ruby"'),
+        ("set-to-teach.jpg", ["--names=ruby", "--bind", "ruby=firey"], 1, 'Did you mean "fiery"'),
+        ("set-to-teach.jpg", ["--values=six"], 1, "'six' is no value"),
+        ("set-to-teach.jpg", ["--values=7"], 1, "Die 1 cannot show 7 as a d6"),
+        ("set-to-teach.jpg", ["--values=-,-"], 1, "values (2) is not the number of dice"),
         ("set-to-teach.jpg", ["--bind", "ruby"], 2, "is no binding"),
         ("set-to-teach.jpg", ["--camera", "0"], 2, "either a PHOTO or --camera"),
         ("empty-table.jpg", ["--names=a"], 1, "No dice"),
@@ -113,8 +117,8 @@ def test_changes_are_understood_as_people_write_them(cli, photo):
         "bind a to fire", "bind C=helper", "bind B aqueus", "bind B", "h=-", "", "",
     ]  # fmt: skip
     run = cli("calibrate", "mine", photo, answers=typed)
-    assert (run.status, "Error:" in run.err) == (0, False), run
-    assert run.err.count("taken as a pool") == run.err.count('Did you mean "aqueous"?') == 1
+    assert (run.status, run.err.count("Error:")) == (0, 1), run
+    assert run.err.count('Did you mean "aqueous"?') == 1
     mine = dicelens.load_set("mine")
     assert [each.name for each in mine.examples] == ["sea", "a=b", "pair", "pair", "sea"]
     assert mine.bindings == {"sea": "fire", "pair": "helper"}
@@ -129,8 +133,9 @@ def test_a_change_that_fails_halfway_changes_nothing(cli, photo):
 @pytest.mark.parametrize(("answer", "lessons"), [("n", 2), ("y", 1)])
 def test_undo_takes_back_a_change_first_and_a_lesson_only_on_a_yes(cli, photo, answer, lessons):
     dicelens.teach("mine", photo, "ours")
-    run = cli("calibrate", "mine", photo, answers=["A=slip", "undo", "undo", answer, "", ""])
+    run = cli("calibrate", "mine", photo, answers=["A=slip", "undo", "undo", "y", answer, "", ""])
     assert run.err.count("Take back the teaching of 8 dice (ours)?") == 1
+    assert run.err.count("removes the set. Go on?") == 1
     mine = dicelens.load_set("mine")
     assert (len(mine.lessons), mine.colours) == (lessons, ("ours",))
 

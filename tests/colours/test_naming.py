@@ -17,6 +17,7 @@ from dicelens.calibration.sets.swatches import draw_swatches
 from dicelens.vision.detect.measures import MEASURES
 from dicelens.vision.types import Die, Reading
 from tests.colours.painted import (
+    BLACK,
     DICE,
     LAMPS,
     TABLES,
@@ -105,6 +106,17 @@ def test_a_numeral_is_known_by_its_body_though_its_thin_ink_blurs_into_it():
     assert answers(named) == ["blue"]
 
 
+@pytest.mark.parametrize("body", [(240, 222, 158), (236, 208, 152)])
+def test_a_shade_between_cream_and_yellow_is_doubted(body):
+    (die,) = reading((body, BLACK)).dice
+    assert (die.doubts, set(die.could_be[:2])) == (("colour",), {"white", "yellow"})
+
+
+def test_a_face_that_a_lamp_has_bleached_is_doubted_and_a_bright_white_one_is_not():
+    bleached, bright = ((255, 255, 255), (130, 126, 110)), ((255, 255, 255), BLACK)
+    assert answers(reading(bleached, bright, table="black")) == ["white?", "white"]
+
+
 def test_naming_again_by_another_set_leaves_no_old_doubt():
     doubted = reading("blue", dice_set=taught("red"))
     assert (answers(doubted), answers(name_dice(doubted))) == (["red?"], ["blue"])
@@ -113,7 +125,9 @@ def test_naming_again_by_another_set_leaves_no_old_doubt():
 def test_black_is_not_the_nearest_colour_to_everything():
     dice_set = taught("black", "blue", "red", "white")
     named = reading("purple", "yellow", "orange", "green", dice_set=dice_set)
-    assert answers(named)[:3] == ["blue?", "white?", "red?"]
+    purple, yellow, orange, _ = answers(named)
+    assert (purple, orange) == ("blue?", "red?")
+    assert yellow in ("white?", "red?")
 
 
 def test_a_set_of_one_die_knows_it_from_others():

@@ -65,7 +65,7 @@ def test_however_an_editor_saves_it_the_set_is_the_same(saved):
         (lambda: b"[" * 100_000, "cannot be read"),
         (lambda: b'{"name": "a"}', 'does not say "format"'),
         (lambda: FIXTURE.read_bytes().replace(b'"pips"', b'"body"'), "'body' stands twice"),
-        (lambda: edited(lambda s: s.update(version=2)), "newer dicelens"),
+        (lambda: edited(lambda s: s.update(version=3)), "newer dicelens"),
         (lambda: edited(lambda s: s.update(version="1")), '"version" as a whole number'),
         (lambda: edited(lambda s: s.update(lessons=[])), "no examples"),
         (lambda: edited(lambda s: s.update(lessons=s["lessons"] * 2)), "the same id"),

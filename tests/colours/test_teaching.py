@@ -106,8 +106,13 @@ def test_undo_restores_examples_and_bindings_and_at_last_removes_the_set():
     teaching = Teaching("MINE")
     assert [example.name for example in teaching.undo().examples] == ["blue"]
     assert store.load_set("mine") == first
-    teaching.undo()
+    with pytest.raises(lessons.LastLessonError, match="removes the set"):
+        teaching.undo()
+    assert store.load_set("mine") == first
+    teaching.undo(even_the_last=True)
     assert (store.set_names(), store.default_set_name()) == ([], None)
+    (kept,) = store.removed_folder().iterdir()
+    assert store.import_set(kept) == first
 
 
 def test_a_correction_is_learnt_and_can_be_taken_back_out_of_turn():
@@ -127,7 +132,7 @@ def test_a_correction_is_learnt_and_can_be_taken_back_out_of_turn():
 def test_greyscale_and_typed_dice_teach_nothing():
     before = taught("red")
     (grey,) = name_dice(in_grey("red")).dice
-    for die, cause in ((grey, "greyscale"), (replace(grey, appearance=()), "were seen")):
+    for die, cause in ((grey, "greyscale"), (replace(grey, appearance=()), "not measured")):
         assert lessons.correct("mine", die, "red") is None
         with pytest.raises(DiceSetError, match=cause):
             lessons.teach("mine", [die], ["red"])

@@ -3,10 +3,12 @@
 Dice sets and campaigns store these, so their framing never changes, whatever the nets see.
 """
 
+import io
 import math
 from dataclasses import replace
 
 import numpy as np
+from PIL import Image
 
 from dicelens.vision.detect.crops import cut
 from dicelens.vision.pixels import Pixels
@@ -14,7 +16,7 @@ from dicelens.vision.types import Die, Marks
 
 # The crop's side in pixels, and in units of the die's `size`. A pip die's size is an edge, and
 # any other's is its whole width, of which a d20's top face takes little.
-_PIP_DIE, _OTHER_DIE = (64, 2.0), (96, 1.5)
+_PIP_DIE, _OTHER_DIE = (64, 2.0), (128, 1.5)
 
 
 def with_crop(image_rgb: Pixels, die: Die) -> Die:
@@ -31,7 +33,30 @@ def crop_rgb(crop: bytes) -> Pixels:
     return np.frombuffer(crop, np.uint8).reshape(side, side, 3)
 
 
+def is_of_pip_die(crop: bytes) -> bool:
+    """Whether a crop is framed as a pip die's."""
+    return len(crop_rgb(crop)) == _PIP_DIE[0]
+
+
 def size_in(crop: bytes) -> float:
     """The `size` of a crop's die, in the crop's pixels."""
-    side = len(crop_rgb(crop))
-    return side / dict((_PIP_DIE, _OTHER_DIE))[side]
+    side, sizes = _PIP_DIE if is_of_pip_die(crop) else _OTHER_DIE
+    return side / sizes
+
+
+def to_png(crop: bytes) -> bytes:
+    """A crop as it is stored."""
+    file = io.BytesIO()
+    Image.fromarray(crop_rgb(crop)).save(file, "PNG")
+    return file.getvalue()
+
+
+def from_png(data: bytes) -> bytes:
+    """The crop that `to_png` stored. Anything else raises `ValueError`."""
+    try:
+        with Image.open(io.BytesIO(data), formats=["PNG"]) as picture:
+            if picture.size in ((side, side) for side, _ in (_PIP_DIE, _OTHER_DIE)):
+                return picture.convert("RGB").tobytes()
+    except (OSError, SyntaxError, Image.DecompressionBombError) as error:
+        raise ValueError("no whole PNG") from error
+    raise ValueError("not the size of a crop")

@@ -5,7 +5,7 @@ import { button, chip, group, textInput, warning } from "./controls.js";
 import { swatch } from "./die.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
-import { viewport } from "./picture.js";
+import { closeUp, viewport } from "./picture.js";
 import { sampleButtons } from "./sources.js";
 import { change, ui } from "./store.js";
 import { editorPanel } from "./tray.js";
@@ -43,13 +43,13 @@ export function calibrationStage(view) {
     !groups.length && learnt(view),
     h(".board", viewport(view, shown)),
     ui.selected !== null && mover(calibration, ui.selected),
-    groups.length > 0 && h("ul.groups", groups.map(groupCard)),
+    groups.length > 0 && h("ul.groups", groups.map((each) => groupCard(calibration, each))),
     h(
       ".actions.teaching.pinned",
       calibration.skipped.length > 0 &&
         group("chips", "Skipped", "Skipped:", calibration.skipped.map(dieChip)),
       lessons > 0 &&
-        button("quiet", { onclick: () => teach("undo") }, icon("undo"), "Undo the last lesson"),
+        button("quiet", { onclick: () => undo(calibration) }, icon("undo"), "Undo the last lesson"),
       button(
         lessons && !groups.length ? "primary" : "",
         { onclick: finish },
@@ -84,17 +84,23 @@ function learnt({ sets: { in_use: inUse }, calibration }) {
   return [group("chips", "Learnt so far", inUse.colours.map(known)), inUse.warnings.map(warning)];
 }
 
+function undo({ set, lessons }) {
+  const last = lessons === 1;
+  if (last && !confirm(`That is all that "${set}" knows. Remove the set?`)) return;
+  teach("undo", { sure: last });
+}
+
 const finish = () => act("calibrate", { name: null });
 
 const dieChip = (number) => chip(ui.selected === number, () => pick(number), `die ${number}`);
 
-function groupCard({ name, numbers, swatch: body, bound_to: target }) {
+function groupCard({ picture, dice }, { name, numbers, bound_to: target }) {
   const rename = (to) => teach("rename", { group: name, to });
   const bind = (to) => teach("bind", { group: name, to });
   return h(
     "li.group-card",
     { key: numbers[0] },
-    swatch(name, body),
+    closeUp(picture, dice[numbers[0] - 1]),
     textInput(`Name of group ${name}`, name, rename, { maxlength: 60, autocapitalize: "none" }),
     group(
       "chips",
