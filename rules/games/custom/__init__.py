@@ -1,0 +1,1 @@
+"""Players' own games: game files, dice notation and the plain roll, on one engine of formulas."""
