@@ -20,10 +20,13 @@ __all__ = [
     "Die",
     "DieDoubt",
     "DoAnything",
+    "Notation",
     "Odds",
     "Oracle",
     "Outcome",
+    "OwnGame",
     "PictureDoubt",
+    "PlainRoll",
     "Reading",
     "Recovery",
     "RollHeld",
@@ -50,10 +53,13 @@ _MODULE_OF = {
     "Die": "vision.types",
     "DieDoubt": "vision.types",
     "DoAnything": "rules.games.dad6.challenge",
+    "Notation": "rules.games.custom.notation",
     "Odds": "rules.core.odds",
     "Oracle": "rules.games.oracle",
     "Outcome": "rules.core.outcome",
+    "OwnGame": "rules.games.custom.own_game",
     "PictureDoubt": "vision.types",
+    "PlainRoll": "rules.games.custom.plain",
     "Reading": "vision.types",
     "Recovery": "rules.games.storyteller.recovery",
     "RollHeld": "api.rolls",
@@ -76,6 +82,9 @@ if TYPE_CHECKING:
     from dicelens.errors import DicelensError
     from dicelens.rules.core.odds import Odds
     from dicelens.rules.core.outcome import Outcome
+    from dicelens.rules.games.custom.notation import Notation
+    from dicelens.rules.games.custom.own_game import OwnGame
+    from dicelens.rules.games.custom.plain import PlainRoll
     from dicelens.rules.games.dad6.banes import BaneRoll
     from dicelens.rules.games.dad6.challenge import DoAnything
     from dicelens.rules.games.dcc import AbilityCheck

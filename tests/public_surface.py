@@ -26,8 +26,8 @@ RECORD = Path(__file__).parent / "fixtures" / "public-surface.txt"
 
 # The members that are promised, as docs/python.md lists them. Any other is private.
 MEMBERS = {
-    "Answers": "fix drop add accept choose",
-    "Campaign": "__init__ name edit state odds spells resolve roll undo history stats",
+    "Answers": "fix drop add accept choose push",
+    "Campaign": "__init__ name edit state odds spells resolve roll undo history stats luck",
     "DiceSet": "name colours bindings",
     "Die": "value sides marks colour confidence doubts x y size to_json",
     "Odds": "chances details compare to_json",
@@ -57,6 +57,13 @@ JSON_LINES = """
     roll recovery --dice 6
     roll dcc --dice 6,6
     roll oracle --dice red=1,orange=1,yellow=1,green=1,blue=1,purple=1 stranger
+    roll game --dice red=1,white=1 pockets
+    roll dice --dice 3 d6
+    roll plain --dice red=1
+    odds game -- duel
+    odds dice -- d6
+    games list
+    stats --luck
     odds cast --magic 1 Mire
     odds glasspunk --pool 1
     odds dad6 --pool 8

@@ -8,7 +8,7 @@ from dicelens.api.dice import Dice
 from dicelens.api.rolls import LOOKING, outcome_of
 from dicelens.calibration.sets.model import DiceSet
 from dicelens.calibration.sets.store import choose_set
-from dicelens.campaign.stats import fairness
+from dicelens.campaign.stats import FaceCounts
 from dicelens.rules.core.game import Game
 from dicelens.rules.core.odds import Odds
 from dicelens.rules.core.outcome import Outcome
@@ -110,9 +110,13 @@ class Campaign:
         """Every entry of the log, oldest first."""
         return [entry.to_json() for entry in self._table.campaign.entries()]
 
-    def stats(self) -> list[dict[str, Any]]:
-        """The faces rolled by each colour, with a test of their fairness."""
-        return [tally.to_json() for tally in fairness(self._table.campaign)]
+    def stats(self, *, typed: bool = True) -> list[dict[str, Any]]:
+        """The faces rolled by each colour, with a test of their fairness. Some may be `typed`."""
+        return [each.to_json() for each in FaceCounts(self._table.campaign, typed=typed).fairness()]
+
+    def luck(self, *, typed: bool = True) -> list[dict[str, Any]]:
+        """Each character's results in each game, against their odds."""
+        return [each.to_json() for each in FaceCounts(self._table.campaign, typed=typed).luck()]
 
     def _seat(self, request: Request, policy: StorePolicy, secret: bool = False) -> Seat:
         seat = Seat(self._table, request, policy, secret=secret)

@@ -40,6 +40,15 @@ class Entry:
         """The raw faces of the dice that counted."""
         return tuple(map(die_from_log, self.result.get("dice", ())))
 
+    def thrown(self, *, typed: bool = True) -> tuple[RolledDie, ...]:
+        """Every face that fell, in every throw. Only the first throw's dice keep their numbers."""
+        first, *later = self.result.get("throws") or [self.result.get("dice", ())]
+        dice = [(die, die["number"]) for die in first]
+        dice += [(die, None) for throw in later for die in throw]
+        return tuple(
+            die_from_log(die | {"number": number}) for die, number in dice if typed or die["number"]
+        )
+
     @property
     def stands(self) -> bool:
         """Whether this is a roll or an edit that was not undone."""

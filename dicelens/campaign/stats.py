@@ -11,13 +11,13 @@ from typing import Any
 
 from dicelens.campaign.entry import Entry
 from dicelens.campaign.log import CampaignLog
-from dicelens.rules.core.dice import RolledDie
+from dicelens.campaign.luck import Luck, LuckTally
+from dicelens.rules.core.dice import TENS, RolledDie, faces_of
 
 # With fewer than this expected of each face, chi-squared is no longer the statistic's distribution.
 LEAST_EXPECTED = 5
 # Strict, because a table tests several colours, and looks again every evening.
 SIGNIFICANCE = 0.01
-_TENS_SIDES, _TENS_FACES = 100, range(0, 100, 10)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +34,7 @@ class Fairness:
     @property
     def faces(self) -> range:
         """The values that `counts` are of."""
-        return _TENS_FACES if self.tens else range(1, len(self.counts) + 1)
+        return faces_of(TENS) if self.tens else range(1, len(self.counts) + 1)
 
     @property
     def shape(self) -> str:
@@ -78,7 +78,7 @@ class Fairness:
         """The line that `dicelens stats --json` prints."""
         return {
             "colour": self.colour,
-            "sides": _TENS_SIDES if self.tens else len(self.counts),
+            "sides": TENS if self.tens else len(self.counts),
             "shape": self.shape,
             "faces": list(self.faces),
             "counts": list(self.counts),
@@ -90,28 +90,30 @@ class Fairness:
 
 
 class FaceCounts:
-    """The faces rolled in a campaign. Each look reads only the entries added since the last.
+    """The faces and the luck of a campaign. Each look reads only the entries added since the last.
 
     It leaves out rolls that were undone, dice whose reading stayed in doubt, and a die of a photo
-    that was scored before: none of those is a fresh, known face. Threads may share it.
+    that was scored before: none of those is a fresh, known face. Unless `typed`, it leaves
+    out typed dice too, and for luck the rolls made of nothing else. Threads may share it.
     """
 
     def __init__(
-        self, campaign: CampaignLog, *, actor: str | None = None, secrets: bool = True
+        self,
+        campaign: CampaignLog,
+        *,
+        actor: str | None = None,
+        secrets: bool = True,
+        typed: bool = True,
     ) -> None:
         self._campaign, self._actor, self._secrets = campaign, actor, secrets
+        self._typed = typed
         self._lock = threading.Lock()
         self._start()
 
     def fairness(self) -> list[Fairness]:
         """A tally for each colour and shape, as the log now stands."""
         with self._lock:
-            if self._campaign.last_id() < self._last_id:  # the file was replaced by a backup
-                self._start()
-            for entry in self._campaign.since(self._last_id):
-                if (self._secrets or not entry.secret) and self._actor in (None, entry.actor):
-                    self._take(entry)
-                self._last_id = entry.id
+            self._catch_up()
             order = sorted(
                 (key for key, counts in self._counts.items() if counts.total()),
                 key=lambda key: (key[0] is None, (key[0] or "").casefold(), key[1]),
@@ -120,16 +122,33 @@ class FaceCounts:
                 _fairness(colour, sides, self._counts[colour, sides]) for colour, sides in order
             ]
 
+    def luck(self) -> list[Luck]:
+        """Each character's results in each game, against their odds."""
+        with self._lock:
+            self._catch_up()
+            return self._luck.luck()
+
+    def _catch_up(self) -> None:
+        if self._campaign.last_id() < self._last_id:  # the file was replaced by a backup
+            self._start()
+        for entry in self._campaign.since(self._last_id):
+            if (self._secrets or not entry.secret) and self._actor in (None, entry.actor):
+                self._take(entry)
+            self._last_id = entry.id
+
     def _start(self) -> None:
         self._last_id = 0
         self._counts: dict[tuple[str | None, int], Counter[int]] = defaultdict(Counter)
+        self._luck = LuckTally()
         self._rolls_of_photo: dict[str, list[int]] = defaultdict(list)
         self._entry = lru_cache(maxsize=256)(self._campaign.entry)
 
     def _take(self, entry: Entry) -> None:
         """Count a roll's dice, or for an undo take them off again."""
         roll, step = (self._entry(entry.undoes), -1) if entry.undoes else (entry, 1)
-        dice = roll.dice
+        if self._typed or roll.source != "typed":
+            self._luck.take(roll, step)
+        dice = roll.thrown(typed=self._typed)
         if roll.digest:
             rolls = self._rolls_of_photo[roll.digest]
             place = rolls.index(roll.id) if entry.undoes else len(rolls)
@@ -150,7 +169,7 @@ class FaceCounts:
         for roll in rolls:
             if len(found) == len(numbers):
                 break
-            for die in self._entry(roll).dice:
+            for die in self._entry(roll).thrown():
                 if die.number in numbers:
                     found.setdefault(die.number, die)
         return found
@@ -161,17 +180,10 @@ class FaceCounts:
                 self._counts[die.colour, die.sides][die.value] += step
 
 
-def fairness(
-    campaign: CampaignLog, *, actor: str | None = None, secrets: bool = True
-) -> list[Fairness]:
-    """One look at the `FaceCounts` of a campaign."""
-    return FaceCounts(campaign, actor=actor, secrets=secrets).fairness()
-
-
 def _fairness(colour: str | None, sides: int, counts: Counter[int]) -> Fairness:
     """A die of 100 sides is a tens die, unless it has shown a face that none has."""
-    tens = sides == _TENS_SIDES and all(face in _TENS_FACES for face in +counts)
-    faces = _TENS_FACES if tens else range(1, sides + 1)
+    tens = sides == TENS and all(face in faces_of(TENS) for face in +counts)
+    faces = faces_of(TENS) if tens else range(1, sides + 1)
     return Fairness(colour, tuple(counts[face] for face in faces), tens)
 
 

@@ -26,7 +26,7 @@ COMMANDS: dict[str, tuple[str, ...]] = {
     "watch": ("watch",),
     "cameras": ("cameras",),
     "playing": ("cast", "roll", "odds"),
-    "books": ("spells", "oracles"),
+    "books": ("spells", "oracles", "games"),
     "trackers": ("character", "inventory", "condition", "scene", "bane", "clock", "campaign"),
     "history": ("history", "undo", "stats"),
     "calibrate": ("calibrate",),

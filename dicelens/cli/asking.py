@@ -13,8 +13,11 @@ from dicelens.table.answers import Answers
 from dicelens.table.turn import Turn
 
 TAKE_BACK: Final = "undo"
-_ABOUT_ONE_DIE = ("value", "colour", "cut-off", "cocked", "maybe-not-a-die")
+_ABOUT_ONE_DIE = ("value", "colour", "cut-off", "cocked", "maybe-not-a-die", "sides")
 _HINTS = {
+    "sides": "its shape, such as d8",
+    "order": "fixes such as 1=5,2=3",
+    "low-camera": "a fix such as 2=5",
     "colour": "its colour",
     "value": "its value",
     "cut-off": "its value, or drop",
@@ -102,6 +105,14 @@ def _plain_answer(turn: Turn, line: str) -> Answers:
         if keep not in question.dice:
             raise RuleError(f"Die {keep} is not one of those.")
         return answers.correct(drops=[str(number) for number in question.dice if number != keep])
-    if question.kind in ("too-many", "whose", "too-dark", "blurred", "repeat"):
+    if question.kind in (
+        "too-many",
+        "whose",
+        "order",
+        "too-dark",
+        "blurred",
+        "low-camera",
+        "repeat",
+    ):
         raise RuleError(f'"{line}" is not understood here.')
     return answers.add(line)

@@ -1,6 +1,6 @@
-"""`dicelens spells` and `oracles`: listing them, and starting a file of one's own."""
+"""`dicelens spells`, `oracles` and `games`: listing them, and starting a file of one's own."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -15,7 +15,6 @@ from dicelens.rules.core.elements import recipe_words
 from dicelens.rules.core.game import Game
 from dicelens.rules.core.library import FileKind
 from dicelens.rules.games.glasspunk.cast import Cast, SpellChance
-from dicelens.rules.games.oracle import OracleSheet
 from dicelens.table.library.errors import LibraryError
 from dicelens.table.library.shelf import Shelf, start_file
 from dicelens.table.table import Table
@@ -36,7 +35,7 @@ _NewName = Annotated[
 
 
 def register(app: typer.Typer) -> None:
-    """Add `spells` and `oracles`."""
+    """Add `spells`, `oracles` and `games`."""
     about = "List spells, start a spellbook, or save a surge.\n\nExample: dicelens spells list"
     spells = add_group(app, "spells", about, partial(list_spells, Cast, {}))
     about = (
@@ -51,6 +50,10 @@ def register(app: typer.Typer) -> None:
     )
     oracles.command("list")(list_oracles)
     oracles.command("new")(new_oracle)
+    about = "List the games of your own, or start one.\n\nExample: dicelens games list"
+    games = add_group(app, "games", about, lambda campaign, as_json: list_games(None, as_json))
+    games.command("list")(list_games)
+    games.command("new")(new_game)
 
 
 def list_spells(
@@ -91,14 +94,7 @@ def list_oracles(
 
     Example: dicelens oracles list stranger
     """
-    shelf, status = Shelf(open_paths=True), Status.DONE
-    for each in [name] if name else shelf.names("oracle"):
-        try:
-            _show_oracle(each, shelf.oracle(each), as_json, answers=name is not None)
-        except LibraryError as error:
-            print_error(str(error))
-            status = Status.FAULT
-    raise typer.Exit(status)
+    _list("oracle", name, partial(_show_oracle, as_json=as_json, answers=name is not None))
 
 
 def new_oracle(name: _NewName, as_json: JsonFlag = False) -> None:
@@ -124,7 +120,53 @@ def _spells_view(chances: Sequence[SpellChance]) -> "RenderableType":
     return stack([columns(rows, "bold", "", "", "cyan", indent=0), text(f"From: {books}", "dim")])
 
 
-def _show_oracle(name: str, sheet: OracleSheet, as_json: bool, *, answers: bool) -> None:
+def list_games(
+    name: Annotated[str | None, typer.Argument(metavar="GAME", help="Show only this one.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """List the games with their terms, dice and outcomes, and report any mistake in their files.
+
+    Example: dicelens games list duel
+    """
+    _list("game", name, partial(_show_game, as_json=as_json))
+
+
+def new_game(name: _NewName, as_json: JsonFlag = False) -> None:
+    """Start a game to fill in. One in the data folder is found by its name.
+
+    Example: dicelens games new mine
+    """
+    _start("game", name, as_json)
+
+
+def _list(kind: FileKind, name: str | None, show: Callable[[Shelf, str], None]) -> None:
+    shelf, status = Shelf(open_paths=True), Status.DONE
+    for each in [name] if name else shelf.names(kind):
+        try:
+            show(shelf, each)
+        except LibraryError as error:
+            print_error(str(error))
+            status = Status.FAULT
+    raise typer.Exit(status)
+
+
+def _show_game(shelf: Shelf, name: str, *, as_json: bool) -> None:
+    file, path = shelf.game(name), str(shelf.path("game", name))
+    if as_json:
+        print_json({"game": name, "file": path, **file.to_json()})
+        return
+    rows = {
+        "terms": ", ".join(f"{term} {default}" for term, default in file.terms.items()),
+        "pools": ", ".join(file.pools),
+        "outcomes": ", ".join(dict.fromkeys(case.name for case in file.outcomes)),
+        "tables": ", ".join(table.name for table in file.tables),
+        "file": path,
+    }
+    _show_file(name, file.name, file.text, [row for row in rows.items() if row[1]])
+
+
+def _show_oracle(shelf: Shelf, name: str, *, as_json: bool, answers: bool) -> None:
+    sheet = shelf.oracle(name)
     if as_json:
         dice = [
             {"colour": colour, "question": prompt.question, "answers": list(prompt.answers)}
@@ -136,9 +178,13 @@ def _show_oracle(name: str, sheet: OracleSheet, as_json: bool, *, answers: bool)
     for colour, prompt in sheet.prompts.items():
         rows.append((colour, prompt.question))
         rows += [("", f"  {face} {each}") for face, each in enumerate(prompt.answers, 1) if answers]
-    title = name if name == sheet.name else f"{name}: {sheet.name}"
-    about = [text(sheet.text, indent=2)] if sheet.text else []
-    console().print(stack([text(title, "bold"), *about, columns(rows, "cyan", "")]))
+    _show_file(name, sheet.name, sheet.text, rows)
+
+
+def _show_file(name: str, title: str, about: str, rows: Sequence[tuple[str, str]]) -> None:
+    heading = text(name if name == title else f"{name}: {title}", "bold")
+    told = [text(about, indent=2)] if about else []
+    console().print(stack([heading, *told, columns(rows, "cyan", "")]))
 
 
 def _start(kind: FileKind, name: str, as_json: bool) -> None:

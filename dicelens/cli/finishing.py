@@ -1,6 +1,6 @@
 """The command line's seats, and the end of their rolls: settle, store, print."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +38,7 @@ def finish(
     as_json: bool,
     draw: Path | None = None,
     also: Mapping[str, Any] | None = None,
+    rethrow: Callable[[], None] | None = None,
 ) -> Status:
     """Settle one throw for each seat in it, store the characters' rolls, and print them all.
 
@@ -47,7 +48,7 @@ def finish(
     reading = seats[0].open and seats[0].open.shot and seats[0].open.shot.reading
     if reading and (can_ask() or not as_json):
         console(stderr=as_json).print(reading_table(reading), "")
-    steps_shown = settle(seats, answers)
+    steps_shown = settle(seats, answers, rethrow)
     drawn = _draw(seats[0], draw)
     held = next((seat.turn for seat in seats if not seat.policy.is_ready(seat.turn)), None)
     for seat, shown in zip(seats, steps_shown, strict=True):
@@ -95,8 +96,10 @@ def _remedy(turn: Turn, with_questions: bool) -> str:
     asked = "".join(f"{question.text} " for question in turn.questions) if with_questions else ""
     if turn.questions[0].kind == "repeat":
         return f"{asked}Nothing was stored. Add --again to score it a second time."
+    if turn.answers.rethrows and turn.reading is None:
+        return f"{asked}There is no result yet. Give just the dice thrown again with --push."
     ways = ["correct --dice" if turn.answers.typed else "give the dice with --dice"]
-    if turn.reading and turn.reading.dice:
+    if turn.reading and any(die.value is not None for die in turn.reading.all_dice):
         ways = ["correct a die with --fix 2=5 (or 2=blue)", "leave one out with --drop 2"]
         ways.append("add one with --dice")
     elif turn.reading:

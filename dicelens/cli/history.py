@@ -13,12 +13,13 @@ from dicelens.campaign.entry import Entry
 from dicelens.campaign.errors import CampaignError
 from dicelens.campaign.export import csv_chunks, json_chunks
 from dicelens.campaign.log import CampaignLog
-from dicelens.campaign.stats import fairness
+from dicelens.campaign.stats import FaceCounts
 from dicelens.cli.forms import CampaignOption
 from dicelens.cli.output import JsonFlag, console, print_json
 from dicelens.cli.results import bar, columns, stack, text
 from dicelens.files import write_atomically
 from dicelens.names import find
+from dicelens.rules.core.words import counted
 from dicelens.table.table import Table
 
 _USUAL_LIMIT = 20
@@ -96,15 +97,24 @@ def undo(campaign: CampaignOption = None, as_json: JsonFlag = False) -> None:
 
 
 def stats(
-    actor: _WhoseOption = None, campaign: CampaignOption = None, as_json: JsonFlag = False
+    actor: _WhoseOption = None,
+    luck: Annotated[
+        bool, typer.Option("--luck", help="Only each character's results against their odds.")
+    ] = False,
+    no_typed: Annotated[bool, typer.Option("--no-typed", help="Leave typed dice out.")] = False,
+    campaign: CampaignOption = None,
+    as_json: JsonFlag = False,
 ) -> None:
-    """Count the faces rolled by each colour and shape, and test whether the dice are fair.
+    """Test whether the dice of each colour and shape are fair, and show each character's luck.
 
-    Example: dicelens stats
+    Example: dicelens stats --no-typed
     """
     store = CampaignLog(campaign)
-    tallies = fairness(store, actor=_whose(store, actor))
-    if not tallies and not as_json:
+    counts = FaceCounts(store, actor=_whose(store, actor), typed=not no_typed)
+    tallies = [] if luck else counts.fairness()
+    # A program that reads the lines of `--json` gets those of one kind.
+    lucks = counts.luck() if luck or not as_json else []
+    if not (tallies or lucks or as_json):
         console().print(text(_nothing_in(store)))
     for tally in tallies:
         if as_json:
@@ -120,6 +130,15 @@ def stats(
         )
         title = f"{tally.colour or 'no colour'} {tally.shape}: {tally.verdict}"
         console().print(text(title, "bold"), columns(rows, "dim", "", "cyan"))
+    for each in lucks:
+        if as_json:
+            print_json(each.to_json())
+            continue
+        results = (
+            (name, str(each.got[name]), f"{n:.1f} expected") for name, n in each.expected.items()
+        )
+        title = f"{each.actor}'s luck in {counted(each.rolls, 'roll')} of {each.game}"
+        console().print(text(title, "bold"), columns(results, "", "bold", "dim"))
 
 
 def _whose(store: CampaignLog, typed: str | None) -> str | None:

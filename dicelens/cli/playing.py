@@ -1,7 +1,9 @@
 """`dicelens cast`, `roll` and `odds`: one command for each game."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+import mimetypes
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -47,7 +49,8 @@ def register(app: typer.Typer) -> None:
         "Example: dicelens odds dad6 --level 2 --tools 1",
     )
     for key, game in GAMES.items():
-        without = () if "spells" in game.uses else ("spellbook",)
+        without: tuple[str, ...] = () if "spells" in game.uses else ("spellbook",)
+        without += () if game.pushable else ("push",)
         example = f"Example: dicelens {'' if game.own_command else 'roll '}{key} {game.example}"
         about = f"{game.summary()}\n\n{example}"
         add_command(app if game.own_command else rolls, key, game, _roll, about, without=without)
@@ -75,14 +78,20 @@ def _roll(
     ] = None,
     dice: Annotated[
         list[str] | None,
-        _option("--dice", "DICE", "Typed dice, 6,3 or red=4. They add to those seen.", "Dice"),
+        _option(
+            "--dice", "DICE", "Typed dice: 6,3 or red=4 or d8=7. They add to those seen.", "Dice"
+        ),
+    ] = None,
+    push: Annotated[
+        list[str] | None,
+        _option("--push", "DICE", "Push the roll: the dice that were thrown again.", "Dice"),
     ] = None,
     camera: Annotated[
         str | None,
         _option("--camera", "[SOURCE]", "Throw under a camera: a number, file or URL.", "Dice"),
     ] = None,
     fix: Annotated[
-        list[str] | None, _option("--fix", "N=TO", "Correct a die: 2=5 or 2=blue.", "Dice")
+        list[str] | None, _option("--fix", "N=TO", "Correct a die: 2=5, 2=blue or 2=d8.", "Dice")
     ] = None,
     drop: Annotated[list[str] | None, _option("--drop", "N", "Leave a die out.", "Dice")] = None,
     accept: Annotated[
@@ -123,6 +132,8 @@ def _roll(
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
+    if photo is None:
+        terms, photo = _photo_among(game, terms)
     if photo is not None and camera is not None:
         raise typer.BadParameter("Give a photo or --camera, not both.")
     if tray is not None and camera is None and photo is None:
@@ -138,7 +149,9 @@ def _roll(
         seat_for(table, replace(request, actor=name), secret=secret) for name in names or [None]
     ]
     setups = [seat.setup for seat in seats]
-    answers = Answers(typed=tuple(dice or ()), choices=tuple(choose or ()))
+    answers = Answers(
+        typed=tuple(dice or ()), choices=tuple(choose or ()), pushes=tuple(push or ())
+    )
     answers = answers.correct(fix or (), drop or ())
     answers = answers.accept() if accept else answers
     answers = answers.accept("repeat") if again else answers
@@ -152,10 +165,13 @@ def _roll(
         for setup in setups:
             console(stderr=True).print(setup_view(setup))
         if camera is not None:
-            _throw(seats, answers, camera, tray)
+            with _thrown(seats, answers, camera, tray) as throwing:
+                rethrow = throwing.gather_rethrow
+                raise typer.Exit(
+                    finish(seats, answers, as_json=as_json, draw=draw, rethrow=rethrow)
+                )
     for seat in seats:
-        if seat.open is None:
-            seat.begin(shot, replace(answers, choices=()))
+        seat.begin(shot, replace(answers, choices=()))
     raise typer.Exit(finish(seats, answers, as_json=as_json, draw=draw))
 
 
@@ -165,21 +181,28 @@ def _odds(
     actor: ActorOption = None,
     campaign: CampaignOption = None,
     spellbook: SpellbookOption = None,
+    set_name: SetOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     if any(terms[name] is None for name in _spell_terms(game)):
         list_spells(game, terms, actor, campaign, spellbook, as_json)
         return
-    table = Table(campaign, spellbooks=spellbook or (), open_paths=True)
+    table = Table(
+        campaign, dice_set=choose_set(set_name), spellbooks=spellbook or (), open_paths=True
+    )
     setup = table.prepare(game.key, terms, actor=actor)
     odds = setup.stated_odds()
     if as_json:
-        print_json({"game": game.key, **odds.to_json()})
+        print_json(odds.to_json() | {"game": game.key})
     else:
         console().print(setup_view(setup))
 
 
-def _throw(seats: Sequence[Seat], said: Answers, source: str, tray: str | None) -> None:
+@contextmanager
+def _thrown(
+    seats: Sequence[Seat], said: Answers, source: str, tray: str | None
+) -> Iterator[Throwing]:
+    """Opens a roll with a camera's dice. The camera stays on, for a push."""
     panel = LivePanel()
     camera = make_watch(source, seats[0].table.dice_set or NO_SET, tray, panel.show_status)
     throwing = Throwing(seats, camera, panel, said, patience_s=_UNANSWERED_S)
@@ -192,6 +215,20 @@ def _throw(seats: Sequence[Seat], said: Answers, source: str, tray: str | None) 
                 f"gone; for dice that already lie there, give a photo.{moved}"
             )
         throwing.await_stragglers()
+        yield throwing
+
+
+def _photo_among(
+    game: type[Game], terms: Mapping[str, object]
+) -> tuple[Mapping[str, object], str | None]:
+    """Where a game's one argument may be left out, a picture in its place is the photo."""
+    for term in terms_of(game):
+        typed = str(terms.get(term.name) or "")
+        if term.positional and not term.required and typed:
+            kind = mimetypes.guess_type(typed)[0] or ""
+            if kind.startswith("image/") or ("." in typed and os.path.isfile(typed)):  # noqa: PTH113
+                return {**terms, term.name: None}, typed
+    return terms, None
 
 
 def _one_photo(argument: str) -> str:

@@ -68,6 +68,10 @@ def odds_view(odds: Odds) -> "RenderableType":
     parts = [_chart(odds.chances)]
     if (success := odds.details.get("success")) is not None:
         parts.append(text(f"Within reach: {percentage(success).strip()} ({success}).", indent=2))
+    if (mean := odds.details.get("mean")) is not None:
+        parts.append(text(f"The average is {float(mean):.2f}.", indent=2))
+    for title, chances in odds.further.items():
+        parts += [text(f"{title}:"), _chart(chances)]
     if odds.compare:
         parts += [text("The chance of success each way:"), _chart(odds.compare)]
     return stack(parts)

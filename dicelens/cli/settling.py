@@ -1,6 +1,6 @@
 """Going round a throw's questions, and then each player's choices, until all is said."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from dicelens.cli.asking import TAKE_BACK, answer_question, choose_option
@@ -11,11 +11,14 @@ from dicelens.table.answers import Answers
 from dicelens.table.seat import Seat
 
 
-def settle(seats: Sequence[Seat], answers: Answers) -> list[int]:
+def settle(
+    seats: Sequence[Seat], answers: Answers, rethrow: Callable[[], None] | None = None
+) -> list[int]:
     """Hear all that the players will say. Gives how many steps of the working each has seen.
 
     An answer to one player's question may move a die to another's roll, so no choice is put to
     anyone until every question is answered. A die corrected in place of a choice starts it over.
+    So does a push, whose dice `rethrow` may fetch from a camera.
     """
     said = _ask_questions(seats, _unchosen(answers))
     if any(seat.turn.questions for seat in seats):
@@ -24,7 +27,11 @@ def settle(seats: Sequence[Seat], answers: Answers) -> list[int]:
     for seat in seats:
         steps_shown.append(_ask_choices(seat, said, answers.choices))
         if (corrected := _unchosen(seat.turn.answers)) != said:
-            return settle(seats, corrected)
+            choices = seat.turn.answers.choices
+            if rethrow and seat.turn.awaits_rethrow:
+                rethrow()
+                corrected = _unchosen(seat.turn.answers)
+            return settle(seats, replace(corrected, choices=choices), rethrow)
     return steps_shown
 
 

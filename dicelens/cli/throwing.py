@@ -14,6 +14,7 @@ from dicelens.cli.output import can_ask
 from dicelens.table.answers import EVERYTHING, Answers
 from dicelens.table.handfuls import STRAGGLER_S
 from dicelens.table.readable import check_camera_has_dice, rest_must_be_typed
+from dicelens.table.rethrows import for_latest_throw
 from dicelens.table.seat import Seat
 from dicelens.table.store_policy import Arrival
 
@@ -45,13 +46,15 @@ class Throwing:
         """Raise, before the camera is opened, if it could read none of the roll's dice."""
         check_camera_has_dice([seat.setup for seat in self.seats], len(self.said.dice))
 
-    def gather(self) -> bool:
+    def gather(self, asked: str = "") -> bool:
         """Take throws until nothing is asked. False if the source ended before any.
 
         Enter at a terminal, or the source's end, gives the roll as it stands.
         """
         self.amended, self._shown_s = False, None
         with self.panel.showing():
+            if asked:
+                self._ask(asked)
             while True:
                 throw, self._early = self._early or self.camera.next_throw(self._given_up), None
                 if throw is not None:
@@ -62,10 +65,16 @@ class Throwing:
                     assert offer.roll.shot is not None
                     self._show(offer.roll.shot.reading, offer.text, "Press Enter to count them.")
                 elif asked := self._asked():
-                    self._show(self._reading(), asked, "Throw, or press Enter to type the answer.")
+                    self._ask(asked)
                 else:
                     break
         return self._lead.open is not None
+
+    def gather_rethrow(self) -> None:
+        """Wait for the dice of a push that was chosen after the first throw was gathered."""
+        if can_ask():  # whatever was done to the dice during the prompt is no throw
+            self.camera.start_afresh()
+        self.gather(self._asked())
 
     def await_stragglers(self) -> None:
         """Where no pool is stated, give a late die its time to land before the roll is closed."""
@@ -113,13 +122,14 @@ class Throwing:
                 seat.answer(replace(lead.open.answers, choices=()))
 
     def _reading(self) -> Reading:
-        assert self._lead.turn.reading is not None
-        return self._lead.turn.reading
+        assert self._lead.open is not None and self._lead.open.shot is not None
+        return self._lead.open.shot.reading
 
     def _asked(self) -> str:
         """The questions that a further throw could answer."""
         turns = [seat.turn for seat in self.seats]
-        setups, seen = [turn.setup for turn in turns], len(self._reading().dice)
+        setups = [for_latest_throw(turn.setup, turn.answers.rethrows) for turn in turns]
+        seen = sum(die.value is not None for die in self._lead.open.seen) if self._lead.open else 0
         if rest_must_be_typed(setups, len(self.said.dice), seen):
             return ""
         return " ".join(question.text for turn in turns for question in turn.questions)
@@ -127,6 +137,9 @@ class Throwing:
     def _has_open_pool(self) -> bool:
         roll = self._lead.open
         return bool(roll and roll.handfuls and roll.handfuls.pool is None and self._lead.has_result)
+
+    def _ask(self, asked: str) -> None:
+        self._show(self._reading(), asked, "Throw, or press Enter to type the answer.")
 
     def _show(self, reading: Reading, words: str, at_terminal: str) -> None:
         if self.camera.is_live:

@@ -32,7 +32,11 @@ def watch(
     tray: TrayOption = None,
     game: Annotated[
         str | None,
-        _for_game("--game", "GAME", "Resolve each roll: cast, or any game of `dicelens roll`."),
+        _for_game(
+            "--game",
+            "GAME",
+            "Resolve each roll: cast, any game of `dicelens roll`, one of your own, or 2d6.",
+        ),
     ] = None,
     terms: Annotated[
         list[str] | None,
@@ -58,6 +62,7 @@ def watch(
     dicelens watch
     dicelens watch http://phone.local:8080/video --tray 10,20,90,80
     dicelens watch --game dad6 --term level=2 --as Ada
+    dicelens watch --game duel --term attack=4
     dicelens watch --game cast --term "spell=Blast of flame"
     """
     if game is None and (terms or actor or choose or campaign):

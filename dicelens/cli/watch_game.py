@@ -1,6 +1,7 @@
 """`dicelens watch --game`: one roll after another, each resolved as it is completed."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from dicelens.calibration.sets.store import choose_set
 from dicelens.cli.finishing import finish, seat_for
@@ -9,8 +10,7 @@ from dicelens.cli.output import Status, can_ask, console
 from dicelens.cli.results import setup_view
 from dicelens.cli.throwing import Throwing
 from dicelens.rules.core.errors import RuleError
-from dicelens.rules.core.terms import pairs
-from dicelens.table.answers import Answers
+from dicelens.rules.games.registry import GAMES
 from dicelens.table.camera import Camera
 from dicelens.table.request import Request
 from dicelens.table.seat import Seat
@@ -21,10 +21,12 @@ def sit_down(
     table: Table, game: str, terms: Sequence[str], actor: str | None, choices: Sequence[str]
 ) -> Seat:
     """The seat for a whole watch. A mistake in the terms should not have to wait for a camera."""
-    setup = table.prepare(game, pairs(terms), actor=actor)
+    key, meant = table.game_meant_by(game)
+    agreed = meant | GAMES[key].terms_from_pairs(terms)
+    setup = table.prepare(key, agreed, actor=actor)
     if setup.plan.count == 0:
         raise RuleError("These terms leave no dice to throw. Use `dicelens roll` for this one.")
-    request = Request(setup.game.key, pairs(terms), setup.at.actor)
+    request = Request(key, agreed, setup.at.actor)
     return seat_for(table, request, standing_choices=choices)
 
 
@@ -44,7 +46,10 @@ def play(seat: Seat, camera: Camera, panel: LivePanel, *, as_json: bool) -> Stat
             if throwing.amended:
                 tell("A late die has joined the last roll, and this result replaces that one.")
             printed = {"amends": throwing.amended}
-            status = max(status, finish([seat], Answers(), as_json=as_json, also=printed))
+            said, rethrow = replace(seat.turn.answers, choices=()), throwing.gather_rethrow
+            status = max(
+                status, finish([seat], said, as_json=as_json, also=printed, rethrow=rethrow)
+            )
             if seat.open:
                 seat.discard()
             if not as_json:

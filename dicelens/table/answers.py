@@ -1,8 +1,8 @@
 """What a player has said about one roll."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Self
 
 from dicelens.rules.core.dice import RolledDie, parse_dice
 from dicelens.rules.core.errors import RuleError
@@ -12,10 +12,23 @@ EVERYTHING = "all"
 
 
 @dataclass(frozen=True, slots=True)
+class Rethrow:
+    """A roll's dice as they `lay`, and the places among them of those that were thrown `again`.
+
+    That was a push under the game's rules if `pushed`, and otherwise by house rule.
+    """
+
+    lay: tuple[RolledDie, ...]
+    again: tuple[int, ...]
+    pushed: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Answers:
     """Corrections, typed dice, accepted doubts and choices. Each method returns a new value.
 
-    Dice are numbered from 1, in the reading's order.
+    Dice are numbered from 1, in the reading's order. After `rethrows`, all else is said of the
+    latest throw alone. `pushes` are the typed dice of pushes that are yet to be made.
     """
 
     fixes: tuple[tuple[int, str], ...] = ()
@@ -23,6 +36,8 @@ class Answers:
     typed: tuple[str, ...] = ()
     accepted: tuple[str, ...] = ()
     choices: tuple[str, ...] = ()
+    pushes: tuple[str, ...] = ()
+    rethrows: tuple[Rethrow, ...] = ()
 
     @property
     def dice(self) -> tuple[RolledDie, ...]:
@@ -36,7 +51,7 @@ class Answers:
         return replace(self, fixes=fixes, drops=drops, choices=())
 
     def fix(self, number: int, to: int | str) -> Self:
-        """Say a die's value, its colour, or both as `"blue 5"`. That also settles its doubt."""
+        """Say a die's value, colour or shape, or all as `"blue d8 5"`. That settles the doubt."""
         return replace(self, fixes=(*self.fixes, (number, str(to))))
 
     def drop(self, number: int) -> Self:
@@ -55,6 +70,10 @@ class Answers:
         """Take the option with this key. Where choices come in rounds, call it for each."""
         return replace(self, choices=(*self.choices, option))
 
+    def push(self, dice: str) -> Self:
+        """Push the roll. `dice` are those thrown again: one for each that is not kept."""
+        return replace(self, pushes=(*self.pushes, dice))
+
     def correct(self, fixes: Iterable[str] = (), drops: Iterable[str] = ()) -> Self:
         """Add fixes and drops as they are typed: `2=5`, `2=blue`, and `3`."""
         answers = self
@@ -67,25 +86,3 @@ class Answers:
             for number in entry.split():
                 answers = answers.drop(whole("a die's number", number))
         return answers
-
-    def to_json(self) -> dict[str, Any]:
-        """The answers as plain lists."""
-        return {
-            "fixes": [list(fix) for fix in self.fixes],
-            "drops": list(self.drops),
-            "typed": list(self.typed),
-            "accepted": list(self.accepted),
-            "choices": list(self.choices),
-        }
-
-    @classmethod
-    def from_json(cls, data: Mapping[str, Any]) -> Self:
-        """The inverse of `to_json`. Any key may be left out."""
-        try:
-            return cls(
-                tuple((int(number), str(to)) for number, to in data.get("fixes", ())),
-                tuple(map(int, data.get("drops", ()))),
-                *(tuple(map(str, data.get(key, ()))) for key in ("typed", "accepted", "choices")),
-            )
-        except (TypeError, ValueError) as error:
-            raise RuleError(f"The answers are not in the form of `to_json`: {error}") from error

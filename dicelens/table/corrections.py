@@ -24,11 +24,12 @@ def corrections_of(turn: Turn, dice_set: DiceSet | None) -> Corrections:
     if dice_set is None or turn.reading is None:
         return {}
     corrections, names = {}, (*dice_set.colours, *DEFAULT_COLOURS)
-    for each in gather(turn.setup, turn.reading, turn.answers):
-        number, colour = each.die.number, each.die.colour
-        if not (each.colour_given and number and colour and colour in names):
+    gathering = gather(turn.setup, turn.reading, turn.answers)
+    for die in gathering.dice:
+        number, colour = die.number, die.colour
+        if not (number and colour in names and gathering.is_given(die, DieDoubt.COLOUR) and colour):
             continue
-        if turn.setup.beside and turn.setup.is_anothers(each.die):
+        if turn.setup.beside and turn.setup.is_anothers(die):
             continue  # its owner's roll teaches it
         seen = turn.reading.all_dice[number - 1]
         if colour != seen.colour or DieDoubt.COLOUR in seen.doubts:

@@ -1,87 +1,98 @@
 """Which of a reading's doubts could change the result, and so hold the roll."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, product
 
-from dicelens.rules.core.dice import RolledDie
+from dicelens.rules.core.dice import RolledDie, faces_of, shape
 from dicelens.rules.core.errors import RuleError
 from dicelens.rules.core.words import dice_count
 from dicelens.table.answers import Answers
-from dicelens.table.gathering import Gathered
-from dicelens.table.matching import Hand, match
+from dicelens.table.gathering import MOST_TRIED, Gathering
+from dicelens.table.matching import Hand
 from dicelens.table.question import Question
+from dicelens.table.rethrows import for_latest_throw, match_throws, resolved
 from dicelens.table.setup import Setup
 from dicelens.vision.types import DieDoubt, PictureDoubt, Reading
 
 _ASKING = {
     DieDoubt.VALUE: "Die {number} looks like a {value}, but is hard to read. What does it show?",
     DieDoubt.COLOUR: "Die {number} looks {colour}, but that is not sure. What colour is it?",
-    DieDoubt.MAYBE_NOT_A_DIE: "Die {number} ({colour} {value}) may be no die at all. Is it one?",
+    DieDoubt.MAYBE_NOT_A_DIE: "Die {number} ({die}) may be no die at all. Is it one?",
     DieDoubt.CUT_OFF: "Die {number} is cut off by the picture's edge. Does it show {value}?",
     DieDoubt.COCKED: "Die {number} is not lying flat. Throw it again, or say what it shows.",
+    DieDoubt.SIDES: "Die {number} looks like a {shape}, but that is not sure. What shape is it?",
 }
 _POOR_PICTURE = {
     PictureDoubt.TOO_DARK: "The picture is too dark to be sure of. Check the dice, or add light.",
     PictureDoubt.BLURRED: "The picture is blurred. Check the dice, or hold the camera still.",
+    PictureDoubt.LOW_CAMERA: "The camera is too low to be sure. Check the dice, or raise it.",
 }
-# Past this many ways for several doubts to fall together, asking is quicker than trying them.
-_MOST_TRIED = 400
 
 
 def picture_questions(
-    setup: Setup, reading: Reading, gathered: Sequence[Gathered], hand: Hand
+    setup: Setup, reading: Reading, gathering: Gathering, hand: Hand
 ) -> Iterator[Question]:
     """The doubts about the picture as a whole, once the dice fit the plan."""
     if setup.plan.count == 0:
         return
-    typed = sum(each.die.number is None for each in gathered)
-    vouched = {each.die.number for each in gathered if each.value_given}
+    typed = any(die.number is None for die in gathering.dice)
     complete = len(hand.used) == setup.plan.count
     # With just the stated dice on the table, or the missed one typed in, none is unaccounted for.
-    accounted = complete and (typed > 0 or not hand.aside)
+    accounted = complete and (typed or not hand.aside)
+    vouched = all(gathering.is_given(die, DieDoubt.VALUE) for die in hand.used)
     for doubt in reading.doubts:
-        if doubt in _POOR_PICTURE and any(die.number not in vouched for die in hand.used):
+        if doubt in _POOR_PICTURE and not vouched:
             yield Question(doubt.value, _POOR_PICTURE[doubt])
         elif doubt is PictureDoubt.MAYBE_MISSED and not accounted:
             yield Question(doubt.value, "A die may have been missed. Are they all there?")
-    if not reading.dice and not complete:
+    if not reading.all_dice and not complete:
         yield Question("no-dice", "No die was found in the picture. Are the typed dice all?")
-    if len(reading.others) > typed and not setup.by_colour:
-        text = (
-            f"The picture shows {dice_count(len(reading.others))} that cannot be read, having "
-            "numerals or another shape. Type any that belong to this roll."
-        )
-        yield Question("others", text, about=str(len(reading.others)))
+    if gathering.unread and (setup.plan.match == "pool" or not complete):
+        yield Question("others", unread_words(gathering.unread), about=str(len(reading.others)))
+
+
+def unread_words(count: int) -> str:
+    """What to say of dice that have no value."""
+    remedy = "Type it, if it belongs" if count == 1 else "Type any that belong"
+    return f"The picture shows {dice_count(count)} that cannot be read. {remedy} to this roll."
 
 
 def die_question(die: RolledDie, doubt: DieDoubt) -> Question:
     """What to ask about one doubt on one die."""
-    text = _ASKING[doubt].format(number=die.number, value=die.value, colour=die.colour)
+    text = _ASKING[doubt].format(
+        number=die.number, value=die.value, colour=die.colour, shape=shape(die.sides), die=die
+    )
     return Question(doubt.value, text, (die.number or 0,), about=str(die.number))
 
 
 def die_questions(
-    setup: Setup, gathered: Sequence[Gathered], hand: Hand, answers: Answers
+    setup: Setup, gathering: Gathering, hand: Hand, answers: Answers
 ) -> list[Question]:
     """Tries each doubted die as whatever else it might be, and asks where the result differs."""
-    dice: list[RolledDie | None] = [each.die for each in gathered]
+    dice: list[RolledDie | None] = list(gathering.dice)
     aside = {die.number for die in hand.aside}
     open_doubts = [
-        (index, die_question(each.die, doubt), others)
-        for index, each in enumerate(gathered)
-        for doubt in each.doubts
-        if doubt is DieDoubt.COLOUR or each.die.number not in aside
-        if (others := _alternatives(setup, each.die, doubt, each.could_be))
+        (index, question, others)
+        for index, die in enumerate(gathering.dice)
+        for doubt in gathering.doubts(die)
+        if doubt in (DieDoubt.COLOUR, DieDoubt.SIDES) or die.number not in aside
+        if not (question := die_question(die, doubt)).is_accepted(answers)
+        if (others := _alternatives(setup, gathering, die, doubt))
     ]
     if not open_doubts:
         return []
-    as_read = _result(setup, dice, answers)
+    as_read = _result(setup, gathering, dice, answers)
+    is_stated = for_latest_throw(setup, answers.rethrows).plan.count is not None
 
     def differs(swaps: dict[int, RolledDie | None]) -> bool:
         tried = [swaps.get(index, die) for index, die in enumerate(dice)]
-        return _result(setup, tried, answers) != as_read
+        result = _result(setup, gathering, tried, answers)
+        reshaped = any(die and die.sides != gathering.dice[n].sides for n, die in swaps.items())
+        # A shape that the stated dice leave no room for is ruled out.
+        return result != as_read and not (result is None and reshaped and is_stated)
 
     held = [
         question
@@ -93,40 +104,55 @@ def die_questions(
     # No doubt matters alone, but they may together: two doubted sixes, where one would do.
     ways = {index: [dice[index]] for index, _, _ in open_doubts}
     for index, question, _ in open_doubts:
-        doubt, could_be = DieDoubt(question.kind), gathered[index].could_be
-        more = [_alternatives(setup, die, doubt, could_be) for die in ways[index] if die]
+        doubt = DieDoubt(question.kind)
+        more = [_alternatives(setup, gathering, die, doubt) for die in ways[index] if die]
         ways[index] = list(dict.fromkeys(chain(ways[index], *more)))
     together = (dict(zip(ways, each, strict=True)) for each in product(*ways.values()))
-    if math.prod(map(len, ways.values())) > _MOST_TRIED or any(map(differs, together)):
+    if math.prod(map(len, ways.values())) > MOST_TRIED or any(map(differs, together)):
         return [question for _, question, _ in open_doubts]
     return []
 
 
 def _alternatives(
-    setup: Setup, die: RolledDie, doubt: DieDoubt, could_be: Sequence[str]
-) -> list[RolledDie | None]:
+    setup: Setup, gathering: Gathering, die: RolledDie, doubt: DieDoubt
+) -> Sequence[RolledDie | None]:
     if doubt is DieDoubt.MAYBE_NOT_A_DIE:
         return [None]
+    if doubt is DieDoubt.SIDES:
+        return gathering.other_shapes(die)
     if doubt is not DieDoubt.COLOUR:
-        return [replace(die, value=value) for value in range(1, 7) if value != die.value]
+        return [replace(die, value=value) for value in faces_of(die.sides) if value != die.value]
 
-    def meaning(each: RolledDie) -> tuple[str | None, bool]:
-        counts = not setup.by_colour or each.role in setup.roles
-        return each.role if counts else None, setup.is_anothers(each)
+    def meaning(each: RolledDie) -> object:
+        if setup.plan.match == "any":
+            place: object = each.colour
+        elif setup.plan.match == "sorted":
+            place = tuple(need for need in setup.pools_for(each) if need.sides == each.sides)
+        else:
+            place = each.role if not setup.by_colour or each.role in setup.roles else None
+        return place, setup.is_anothers(each)
 
+    could_be = gathering.seen[(die.number or 0) - 1].could_be
     others = [replace(die, colour=c, role=setup.role_of(c)) for c in could_be or setup.colours]
     others.append(replace(die, colour="unknown", role=None))  # a die from outside the set
     repainted = {meaning(other): other for other in others}
     return [other for means, other in repainted.items() if means != meaning(die)]
 
 
-def _result(setup: Setup, dice: Sequence[RolledDie | None], answers: Answers) -> object:
-    """What some dice come to, in a form to compare. None where they would not fit the plan."""
+def _result(
+    setup: Setup, gathering: Gathering, dice: Sequence[RolledDie | None], answers: Answers
+) -> object:
+    """What some dice come to, and what a push would keep. None if they do not fit the plan."""
     try:
-        hand = match(setup, [die for die in dice if die])
+        hand = match_throws(setup, answers.rethrows, [die for die in dice if die], gathering.seen)
+        if not all(question.is_accepted(answers) for question in hand.questions):
+            return None
+        outcome = resolved(setup, hand.used, answers)
     except RuleError:
         return None
-    if not all(question.is_accepted(answers) for question in hand.questions):
-        return None
-    outcome = setup.game.resolve(hand.used, setup.at)
-    return outcome.name, outcome.details
+    kept = [
+        Counter((die.role, die.value) for n, die in enumerate(hand.used) if n not in option.throws)
+        for option in outcome.options
+        if option.throws
+    ]
+    return outcome.name, outcome.details, kept

@@ -21,7 +21,9 @@ class Offer:
     @property
     def text(self) -> str:
         """What the player is told."""
-        dice = [*(f"{die.colour} {die.value}" for die in self.roll.seen), *self.roll.typed]
+        seen = (f"{die.colour or ''} {die.face}".strip() for die in self.roll.seen)
+        rethrows = self.roll.answers.rethrows
+        dice = [*(rethrows[-1].lay if rethrows else ()), *seen, *self.roll.typed]
         faces = f" ({', '.join(map(str, dice))})" * bool(dice)
         if self.why == "unclear":
             return f"Dice have moved{faces}, but no throw was seen. They are not counted."

@@ -5,7 +5,7 @@ import os
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from dicelens.rules.core.dice import RolledDie, parse_dice
+from dicelens.rules.core.dice import RolledDie, parse_dice, shape
 from dicelens.rules.core.errors import RuleError
 from dicelens.table.answers import Answers
 from dicelens.table.handfuls import Handfuls
@@ -42,9 +42,14 @@ class Roll:
     stamp: str = field(default_factory=new_stamp)
 
     @property
+    def latest_shot(self) -> Shot | None:
+        """Its picture, unless dice were thrown again since that was taken."""
+        return self.shot if self.shot and self.shot.throw == len(self.answers.rethrows) else None
+
+    @property
     def seen(self) -> tuple[Die, ...]:
         """The dice in the picture."""
-        return self.shot.reading.dice if self.shot else ()
+        return shot.reading.all_dice if (shot := self.latest_shot) else ()
 
     @property
     def typed(self) -> tuple[RolledDie, ...]:
@@ -52,29 +57,41 @@ class Roll:
         return self.answers.dice
 
     @property
+    def has_dice(self) -> bool:
+        """Whether it has a picture, typed dice, or those of an earlier throw."""
+        return bool(self.shot or self.typed or self.answers.rethrows)
+
+    @property
     def is_photo(self) -> bool:
         """Whether its picture is a still one, to which no throw can add."""
-        return self.shot is not None and self.shot.by == "photo"
+        return (shot := self.latest_shot) is not None and shot.by == "photo"
 
     def answered(self, answers: Answers) -> Self:
         """With these answers in the place of all that was said."""
         return replace(self, answers=answers)
 
+    def pictured(self, shot: Shot) -> Self:
+        """With a picture of its latest throw."""
+        return replace(self, shot=replace(shot, throw=len(self.answers.rethrows)))
+
     def add(self, dice: str) -> Self:
         """With typed dice."""
         return self._with_typed([*self.typed, *parse_dice(dice)])
 
-    def fix(self, number: int, value: int | None, colour: str | None) -> Self:
-        """With one die's value or colour as the player gives it. A removed die comes back."""
+    def fix(
+        self, number: int, value: int | None, colour: str | None, sides: int | None = None
+    ) -> Self:
+        """With a die's value, colour or sides as the player gives it. A removed die comes back."""
         if (index := self._typed_index(number)) is not None:
             typed = list(self.typed)
-            was = typed[index]
-            typed[index] = replace(was, value=value or was.value, colour=colour or was.colour)
+            die = replace(typed[index], colour=colour or typed[index].colour)
+            die = die if value is None else replace(die, value=value)
+            typed[index] = replace(die, sides=sides, any_shape=False) if sides else die
             return self._with_typed(typed)
         answers = replace(self.answers, drops=tuple(n for n in self.answers.drops if n != number))
-        for said in (value, colour):
-            if said:
-                answers = answers.fix(number, said)
+        for said in (value, colour, sides and shape(sides)):
+            if said not in (None, ""):
+                answers = answers.fix(number, str(said))
         return self._with_dice(answers)
 
     def drop(self, number: int) -> Self:
@@ -85,23 +102,26 @@ class Roll:
 
     def with_handful(self, handfuls: Handfuls, shot: Shot) -> Self:
         """After a further throw. What was said holds only of dice that lie where they lay."""
+        dice = shot.reading.all_dice
         lying = {
             number
-            for number, (then, now) in enumerate(zip(self.seen, shot.reading.dice, strict=False), 1)
+            for number, (then, now) in enumerate(zip(self.seen, dice, strict=False), 1)
             if math.dist((then.x, then.y), (now.x, now.y)) < _SAME_PLACE * then.size
             and then.value == now.value
         }
         fixes = tuple(fix for fix in self.answers.fixes if fix[0] in lying)
         drops = tuple(number for number in self.answers.drops if number in lying)
-        answers = Answers(fixes, drops, self.answers.typed)
-        return replace(self, shot=shot, handfuls=handfuls, answers=answers)
+        # What was accepted of a throw that is closed stays so.
+        accepted = self.answers.accepted if self.answers.rethrows and not self.seen else ()
+        answers = replace(self.answers, fixes=fixes, drops=drops, accepted=accepted, choices=())
+        return replace(self, handfuls=handfuls, answers=answers).pictured(shot)
 
     def carried_over(self, turn: Turn) -> Self:
         """With its sure dice as typed ones, if more are wanted.
 
         A camera that has started again takes them for spare dice, so they must count without it.
         """
-        if not turn.short:
+        if not turn.short or self.answers.rethrows:
             return self
         sure = [die for die in turn.dice if not die.doubted]
         return replace(self, shot=None, answers=Answers())._with_typed(sure)
@@ -113,8 +133,7 @@ class Roll:
         return index if index >= 0 else None
 
     def _with_typed(self, dice: list[RolledDie]) -> Self:
-        typed = (f"{die.colour}={die.value}" if die.colour else str(die.value) for die in dice)
-        return self._with_dice(replace(self.answers, typed=tuple(typed)))
+        return self._with_dice(replace(self.answers, typed=tuple(die.typed for die in dice)))
 
     def _with_dice(self, answers: Answers) -> Self:
         """Other dice offer other choices, so those made so far are void."""

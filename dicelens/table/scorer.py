@@ -6,6 +6,7 @@ from dataclasses import replace
 from dicelens.errors import DicelensError
 from dicelens.table.readable import camera_pool
 from dicelens.table.request import Request
+from dicelens.table.rethrows import for_latest_throw
 from dicelens.table.roll import Roll
 from dicelens.table.setup import Setup
 from dicelens.table.store_policy import StorePolicy
@@ -57,6 +58,7 @@ class Scorer:
         with suppress(DicelensError):
             actors = roll.request.beside or (roll.request.actor,)
             setups = [self.setup(replace(roll.request, actor=actor)) for actor in actors]
+            setups = [for_latest_throw(setup, roll.answers.rethrows) for setup in setups]
             return camera_pool(setups, len(roll.typed))
         return None
 
@@ -68,4 +70,5 @@ class Scorer:
         names = (die.colour for die in shot.reading.all_dice if die.colour)
         setup = replace(setup, palette=tuple(dict.fromkeys((*setup.palette, *names))))
         digest = shot.digest if self._policy.will_store(roll.request.actor) else None
-        return self._table.play(setup, shot.reading, roll.answers, seen_by=shot.by, digest=digest)
+        reading = shot.reading if roll.latest_shot else None
+        return self._table.play(setup, reading, roll.answers, seen_by=shot.by, digest=digest)

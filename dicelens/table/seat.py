@@ -71,7 +71,8 @@ class Seat:
     @property
     def one_each(self) -> tuple[str, ...]:
         """The colours that the next picture should hold once each, if the terms say."""
-        return self._scorer.one_each(self.request)
+        is_rethrow = (held := self._in_play()) and held.answers.rethrows
+        return () if is_rethrow else self._scorer.one_each(self.request)
 
     @property
     def turn(self) -> Turn:
@@ -115,7 +116,7 @@ class Seat:
 
     def set_terms(self, terms: Mapping[str, Any]) -> None:
         """Change some of the game's terms. An empty one is taken away."""
-        merged = {**self.request.terms, **terms}
+        merged = self.request.rules.terms_changed(self.request.terms, terms)
         self.next_roll.change(terms={n: v for n, v in merged.items() if v not in (None, "", [])})
 
     def is_set_up_for(self, roll: Roll) -> bool:
@@ -143,8 +144,8 @@ class Seat:
         """A photo makes a new roll. Dice that were typed for it beforehand join in."""
         self.make_way()
         alone, held = Roll(self.request, shot), self._in_play()
-        if held and held.shot is None and self._completes(held, alone):
-            self._advance(replace(self._continued(held), shot=shot), keep_faulty=True)
+        if held and held.latest_shot is None and self._completes(held, alone):
+            self._advance(self._continued(held).pictured(shot), keep_faulty=True)
         else:
             self._advance(alone, keep_faulty=True, displaced=self.open)
 
@@ -171,7 +172,7 @@ class Seat:
         else:
             roll = self._continued(held) if held else Roll(self.request, answers=said or Answers())
         roll = self._with_throws(roll, [throw])
-        if said is not None:
+        if said is not None and not roll.answers.rethrows:
             roll = roll.answered(said.about_first(len(roll.seen)))
         if arrived is Arrival.OFFERED:
             self._offer(Offer("unclear", replace(roll, stamp=new_stamp())))
@@ -205,6 +206,15 @@ class Seat:
         if self.open is None:
             raise Overtaken("That roll is finished. Undo it to choose again.")
         self.answer(self.open.answers.choose(option))
+
+    def throw_again(self, places: Sequence[int]) -> None:
+        """Take up some dice of the roll on show by house rule, by their places in it from 1."""
+
+        def taken_up(roll: Roll) -> Roll:
+            turn = self._scorer.turn(roll.answered(replace(roll.answers, choices=())))
+            return replace(roll, answers=turn.thrown_again(places), handfuls=None)
+
+        self.revise(taken_up)
 
     def rescore(self) -> None:
         """Take the dice on show for a roll under what is now set up."""
@@ -289,8 +299,8 @@ class Seat:
         roll, turn = replace(roll, stamp=new_stamp(), refused=False), None
         try:
             turn = self._scorer.turn(roll)
-            while option := self.policy.unasked_choice(turn):
-                roll = roll.answered(roll.answers.choose(option))
+            while further := self._without_asking(roll, turn):
+                roll = further
                 turn = self._scorer.turn(roll)
         except DicelensError:
             if not keep_faulty:
@@ -298,12 +308,19 @@ class Seat:
             turn = None
         self.open = roll
         self.offers.pop("unclear", None)
-        if displaced and (displaced.seen or displaced.typed):
+        if displaced and (displaced.seen or displaced.typed or displaced.answers.rethrows):
             self._offer(Offer("put-aside", displaced))
         if turn and turn.questions:
             self._tell("asked", " ".join(question.text for question in turn.questions))
         elif turn and self.policy.at_once and self.policy.is_ready(turn):
             self._finish_at_once()
+
+    def _without_asking(self, roll: Roll, turn: Turn) -> Roll | None:
+        """The roll one step on, if it has been pushed or the policy makes its choice."""
+        if turn.pushed:
+            return replace(roll, answers=turn.pushed, handfuls=None)
+        option = self.policy.unasked_choice(turn)
+        return roll.answered(roll.answers.choose(option)) if option else None
 
     def _finish_at_once(self) -> None:
         assert self.open is not None
@@ -323,7 +340,7 @@ class Seat:
         """Whether new dice are the rest of a held roll, and not a roll of their own."""
         turn, own = self._scorer.turn_if_valid(held), self._scorer.turn_if_valid(alone)
         is_whole = own is not None and own.setup.plan.count is not None and not own.short
-        return turn is not None and turn.takes_more and not is_whole
+        return turn is not None and turn.takes_more and (turn.awaits_rethrow or not is_whole)
 
     def _with_throws(self, roll: Roll, throws: Sequence[Throw]) -> Roll:
         handfuls = roll.handfuls

@@ -7,11 +7,11 @@ from typing import Any
 
 from dicelens.calibration.sets.model import DEFAULT_COLOURS, DiceSet
 from dicelens.names import find, fold, near_miss, unknown
-from dicelens.rules.core.bindings import Bindings
+from dicelens.rules.core.bindings import Bindings, refuse_misspelt_elements
 from dicelens.rules.core.dice import RolledDie
 from dicelens.rules.core.elements import ELEMENT_NAMES
 from dicelens.rules.core.errors import NoOdds, RuleError
-from dicelens.rules.core.game import Game, Plan, Situation
+from dicelens.rules.core.game import Game, Need, Plan, Situation
 from dicelens.rules.core.odds import Odds
 
 
@@ -48,7 +48,15 @@ class Setup:
     @property
     def roles(self) -> tuple[str, ...]:
         """The colours or sources that the plan names."""
-        return tuple(need.role for need in self.plan.needs if need.role)
+        needs = () if self.plan.match == "order" else self.plan.needs
+        return tuple(need.role for need in needs if need.role)
+
+    @property
+    def shapes(self) -> frozenset[int] | None:
+        """The sides of the dice that the roll uses, or None if it uses any."""
+        if self.plan.match == "any":
+            return None
+        return frozenset(need.sides for need in self.plan.needs) or frozenset([6])
 
     @property
     def colours(self) -> tuple[str, ...]:
@@ -60,15 +68,15 @@ class Setup:
             *self.bindings.elements,
             *self.bindings.pools,
             *wanted,
+            *(colour for need in self.plan.needs for colour in need.colours),
         )
         return tuple(dict.fromkeys(named))
 
     @property
     def one_each(self) -> tuple[str, ...]:
         """The colours that the throw should hold exactly once, which helps to name close ones."""
-        if not self.by_colour:
-            return ()
-        groups = ([c for c in self.palette if self.role_of(c) == role] for role in self.roles)
+        once = (need for need in self.plan.needs if need.count == 1)
+        groups = (self.colours_for(need, self.palette) for need in once)
         return tuple(group[0] for group in groups if len(group) == 1)
 
     def stated_odds(self) -> Odds:
@@ -86,6 +94,34 @@ class Setup:
             found = (find(name, self.roles) for name in (colour, pool, element) if name)
             return next(filter(None, found), None)
         return pool and self._source(pool)
+
+    def colours_for(self, need: Need, among: Iterable[str]) -> tuple[str, ...]:
+        """Those of some colours whose dice go to a need that is told by its colour."""
+        if self.by_colour:
+            return tuple(colour for colour in among if self.role_of(colour) == need.role)
+        named = among if need.colours else ()
+        return tuple(colour for colour in named if need in self.pools_for(RolledDie(1, colour)))
+
+    def pools_for(self, die: RolledDie) -> list[Need]:
+        """Where a sorted die would go, for each shape that it might have, in the plan's order.
+
+        A binding comes before the die's own colour, and that before the element it stands for in
+        a spell. Pools of any colour come last.
+        """
+        needs, owner = self.plan.needs, self.owner_of(die)
+        colours = [owner, die.colour, die.colour and self.bindings.element(die.colour)]
+        if owner and find(owner, self.colours):
+            colours = [owner]
+        fitting = [
+            *(need for need in needs if owner and find(owner, [need.role or ""])),
+            *(need for each in colours if each for need in needs if find(each, need.colours)),
+            *(need for need in needs if die.colour and find(die.colour, [need.role or ""])),
+            *(need for need in needs if not need.colours),
+        ]
+        if die.colour is None and die.role in self.roles:
+            fitting = fitting[:1]
+        best = {need.sides: need for need in reversed(fitting)}
+        return [need for need in needs if best.get(need.sides) is need]
 
     def paint(self, die: RolledDie, typed: str) -> RolledDie:
         """The die under a name that a player typed: a colour, or else an element or an owner."""
@@ -118,6 +154,8 @@ class Setup:
             return True
         if self.by_colour or self.at.actor is None or self.plan.helpers is None:
             return False
+        if die.colour and any(find(die.colour, need.colours) for need in self.plan.needs):
+            return False  # the game asks for this colour, whoever lends the die
         return owner in self.at.state.characters and owner not in (
             self.at.actor,
             *self.plan.helpers,
@@ -125,18 +163,27 @@ class Setup:
 
     def to_json(self) -> dict[str, Any]:
         """What to pick up, why, and the odds."""
-        odds = self.odds
+        try:
+            odds, no_odds = self.game.odds(self.at).to_json(), None
+        except NoOdds as why:
+            odds, no_odds = None, str(why)
         return {
             "game": self.game.key,
             "terms": self.game.to_json(),
+            "own_terms": [
+                each.to_json() | {"suggestions": []} for each in self.game.own_terms(self.at)
+            ],
             "actor": self.at.actor,
             "pick_up": self.plan.pick_up,
             "count": self.plan.count,
             "needs": [
-                {"role": n.role, "count": n.count, "sides": n.sides} for n in self.plan.needs
+                {"role": need.role, "count": need.count, "sides": need.sides, "open": need.open}
+                | {"colours": list(self.at.colours.get(need.role or "") or need.colours)}
+                for need in self.plan.needs
             ],
             "steps": list(self.plan.steps),
-            "odds": odds and odds.to_json(),
+            "odds": odds,
+            "no_odds": no_odds,
         }
 
     def _owners(self) -> tuple[str, ...]:
@@ -152,12 +199,23 @@ def agree(
     game: Game, at: Situation, dice_set: DiceSet | None, bind: Iterable[tuple[str, str]]
 ) -> Setup:
     """A roll's set-up. `bind` comes before the campaign's bindings, and those before the set's."""
-    state = at.state
+    state, plan, bind = at.state, game.plan(at), list(bind)
+    owners = list(state.characters)
+    if plan.match == "sorted":
+        owners += [name for need in plan.needs for name in (need.role or "", *need.colours)]
+    elif plan.match == "element":
+        refuse_misspelt_elements(bind, owners)
     bindings = (
         Bindings()
-        .bind(dice_set.bindings.items() if dice_set else (), state.characters)
+        .bind(dice_set.bindings.items() if dice_set else (), owners)
         .bind(state.elements.items())
-        .bind([*state.pools.items(), *bind], state.characters)
+        .bind([*state.pools.items(), *bind], owners)
     )
-    palette = dice_set.colours if dice_set else DEFAULT_COLOURS
-    return Setup(game, at, game.plan(at), bindings, palette)
+    setup = Setup(game, at, plan, bindings, dice_set.colours if dice_set else DEFAULT_COLOURS)
+    owned = (*setup.palette, *bindings.elements, *bindings.pools) if dice_set else setup.colours
+    names = {n.role: setup.colours_for(n, dict.fromkeys(owned)) for n in plan.needs if n.role}
+    if not any(names.values()):
+        return setup
+    # The plan says which dice are wanted, and then says it again in the player's own words.
+    at = replace(at, colours=names)
+    return replace(setup, at=at, plan=game.plan(at))

@@ -22,13 +22,14 @@ class Shot:
     """A reading, and the upright `picture` that it came from, at any scale.
 
     The picture is RGB pixels, a JPEG once `packed`, or None where only a reading was given.
-    A photo's `digest` is of its pixels.
+    A photo's `digest` is of its pixels. `throw` counts the roll's throws before the one it shows.
     """
 
     reading: Reading
     picture: Pixels | bytes | None = field(default=None, repr=False)
     by: SeenBy = "photo"
     digest: str | None = None
+    throw: int = 0
 
     @property
     def image_rgb(self) -> Pixels:
@@ -63,13 +64,18 @@ class Shot:
         from dicelens.table.photos import draw_reading
         from dicelens.vision.io.photo import encode_jpeg
 
-        labels = {die.number: str(die) for die in turn.dice}
+        is_latest = self.throw == len(turn.answers.rethrows)
+        counted = turn.dice if is_latest else turn.answers.rethrows[self.throw].lay
+        labels = {die.number: str(die) for die in counted}
         labels |= {die.number: f"{die}, set aside" for die in turn.set_aside}
         asked = {number for question in turn.questions for number in question.dice}
-        numbered = list(enumerate(self.reading.dice, start=1))
-        dice = tuple(die if n in asked else replace(die, doubts=()) for n, die in numbered)
-        texts = [labels.get(number, "dropped") for number, _ in numbered]
-        drawing = draw_reading(self._reduced(longest_side), replace(self.reading, dice=dice), texts)
+        dice, texts, pips = [], [], len(self.reading.dice)
+        for number, die in enumerate(self.reading.all_dice, start=1):
+            dice.append(die if number in asked else replace(die, doubts=()))
+            left_out = "dropped" if number in turn.answers.drops else "not counted"
+            texts.append(labels.get(number, left_out))
+        reading = replace(self.reading, dice=tuple(dice[:pips]), others=tuple(dice[pips:]))
+        drawing = draw_reading(self._reduced(longest_side), reading, texts)
         return encode_jpeg(drawing, _LOG_QUALITY)
 
     def _reduced(self, longest_side: int) -> Pixels:

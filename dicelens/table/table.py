@@ -10,6 +10,7 @@ from dicelens.calibration.sets.model import DiceSet
 from dicelens.campaign.changes import difference
 from dicelens.campaign.entry import Entry
 from dicelens.campaign.log import CampaignLog
+from dicelens.names import find, unknown
 from dicelens.rules.core.bindings import parse_bindings
 from dicelens.rules.core.errors import RuleError
 from dicelens.rules.core.game import Game, Situation
@@ -59,6 +60,16 @@ class Table:
     def forms(self, actor: str | None = None) -> dict[str, list[dict[str, Any]]]:
         """A description of the terms of all `games` and `edits`, from which to build inputs."""
         return describe_forms(self.situation(actor))
+
+    def game_meant_by(self, typed: str) -> tuple[str, dict[str, Any]]:
+        """A game's key, and any terms that the word gives too, as a game file's name does."""
+        if key := find(typed, GAMES):
+            return key, {}
+        at = self.situation(None)
+        for key, game in GAMES.items():
+            if terms := game.terms_meant_by(typed, at):
+                return key, terms
+        raise RuleError(unknown("game", typed, [*GAMES, *at.library.names("game")]))
 
     def first_terms(self, game: str) -> dict[str, Any]:
         """Terms with which a game can be played at once: the first spell, say."""
@@ -118,7 +129,7 @@ class Table:
         if turn.outcome is not None and (repeat := self._repeat(turn)):
             return replace(turn, questions=(repeat,), outcome=None)
         if answers.choices:
-            return replace(turn, outcome=play(setup, reading, answers).outcome)
+            return replace(play(setup, reading, answers), seen_by=seen_by, digest=digest)
         return turn
 
     def commit(

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from dicelens.calibration.sets.store import NO_SET, make_default
+from dicelens.rules.core.dice import MOST_DICE
 from dicelens.rules.core.words import pick
 from dicelens.rules.games.registry import GAMES
 from dicelens.table.errors import Overtaken
@@ -90,12 +91,16 @@ class _OnRoll(_Action):
             raise Overtaken(_OUTDATED)
         return seat
 
-
-class _Answer(_OnRoll):
-    def _change(self, room: Room, page: str) -> None:
+    def _correctable(self, room: Room, page: str) -> Seat:
         seat = self._seat(room, page)
         if seat.roll and seat.roll.entry and not room.may_correct(seat.roll.entry):
             raise Overtaken("Only the log's latest roll can be corrected. Undo what came after it.")
+        return seat
+
+
+class _Answer(_OnRoll):
+    def _change(self, room: Room, page: str) -> None:
+        seat = self._correctable(room, page)
         seat.revise(self._answered)
         _clear_if_empty(seat)
 
@@ -104,15 +109,16 @@ class _Answer(_OnRoll):
 
 
 class FixDie(_Answer):
-    """Say a die's value or colour."""
+    """Say a die's value, colour or sides."""
 
     action: Literal["fix-die"]
     number: int
-    value: Annotated[int, Field(ge=1)] | None = None
+    value: Annotated[int, Field(ge=0)] | None = None
     colour: Text | None = None
+    sides: Annotated[int, Field(ge=2)] | None = None
 
     def _answered(self, roll: Roll) -> Roll:
-        return roll.fix(self.number, self.value, self.colour)
+        return roll.fix(self.number, self.value, self.colour, self.sides)
 
 
 class DropDie(_Answer):
@@ -153,6 +159,16 @@ class Choose(_OnRoll):
 
     def _change(self, room: Room, page: str) -> None:
         self._seat(room, page).choose(self.option)
+
+
+class ThrowAgain(_OnRoll):
+    """Take up dice by house rule. `places` count from 1 through the result's `dice`."""
+
+    action: Literal["throw-again"]
+    places: Annotated[list[int], Field(max_length=MOST_DICE)]
+
+    def _change(self, room: Room, page: str) -> None:
+        self._correctable(room, page).throw_again(self.places)
 
 
 class Rescore(_OnRoll):
@@ -299,7 +315,7 @@ class Teach(_Action):
 
 def _clear_if_empty(seat: Seat) -> None:
     """A roll with no dice and no result is nothing to show."""
-    if (roll := seat.open) and not (roll.shot or roll.typed or roll.replaces or seat.has_result):
+    if (roll := seat.open) and not (roll.has_dice or roll.replaces or seat.has_result):
         seat.discard()
 
 
@@ -312,6 +328,7 @@ Action = Annotated[
     | AddDice
     | Accept
     | Choose
+    | ThrowAgain
     | Rescore
     | Discard
     | AnswerOffer

@@ -2,13 +2,15 @@
 
 import json
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from dicelens.campaign.logged_dice import die_from_log
 from dicelens.errors import DicelensError
 from dicelens.files import check_version, explain, write_atomically
 from dicelens.home import data_home
-from dicelens.table.answers import Answers
+from dicelens.table.answers import Answers, Rethrow
 from dicelens.table.next_roll import Effect, NextRoll
 from dicelens.table.offer import Offer
 from dicelens.table.request import Request
@@ -100,12 +102,20 @@ def _roll(stored: schema.StoredRoll) -> Roll:
     return Roll(
         _request(stored.request),
         _shot(stored.shot),
-        Answers(**dict(stored.answers)),
+        _answers(stored.answers),
         entry=stored.entry,
         replaces=stored.replaces,
         refused=stored.refused,
         stamp=stored.stamp,
     )
+
+
+def _answers(stored: schema.StoredAnswers) -> Answers:
+    rethrows = tuple(
+        Rethrow(tuple(die_from_log(dict(die)) for die in each.lay), each.again, each.pushed)
+        for each in stored.rethrows
+    )
+    return replace(Answers(**dict(stored)), rethrows=rethrows)
 
 
 def _shot(stored: schema.StoredShot | None) -> Shot | None:
@@ -114,7 +124,7 @@ def _shot(stored: schema.StoredShot | None) -> Shot | None:
     seen = stored.reading
     dice, others = tuple(map(_die, seen.dice)), tuple(map(_die, seen.others))
     reading = Reading(seen.width, seen.height, dice, others, tuple(map(PictureDoubt, seen.doubts)))
-    return Shot(reading, stored.jpeg, stored.by, stored.digest)
+    return Shot(reading, stored.jpeg, stored.by, stored.digest, stored.throw)
 
 
 def _die(stored: schema.StoredDie) -> Die:

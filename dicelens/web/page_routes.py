@@ -27,7 +27,7 @@ def page_routes(room: Room, views: Views, uploads: Uploads) -> APIRouter:
     """Everything under `PREFIX` but the sockets."""
     router = APIRouter(prefix=PREFIX)
     campaign = room.table.campaign
-    face_counts = FaceCounts(campaign, secrets=False)
+    counts = {typed: FaceCounts(campaign, secrets=False, typed=typed) for typed in (True, False)}
 
     @router.get("/table")
     def table(seat: SeatName = NO_SEAT) -> dict[str, Any]:
@@ -64,9 +64,14 @@ def page_routes(room: Room, views: Views, uploads: Uploads) -> APIRouter:
         return StreamingResponse(csv_chunks(visible), media_type="text/csv", headers=download)
 
     @router.get("/stats")
-    def stats() -> list[dict[str, Any]]:
+    def stats(typed: bool = True) -> list[dict[str, Any]]:
         """Faces by colour and shape, with a test of fairness. Secret rolls are left out."""
-        return [tally.to_json() for tally in face_counts.fairness()]
+        return [tally.to_json() for tally in counts[typed].fairness()]
+
+    @router.get("/luck")
+    def luck(typed: bool = True) -> list[dict[str, Any]]:
+        """Each character's results against their odds. Secret rolls are left out."""
+        return [tally.to_json() for tally in counts[typed].luck()]
 
     @router.get("/pictures/{name}", response_class=Response)
     def picture(name: str, seat: SeatName = NO_SEAT) -> Response:

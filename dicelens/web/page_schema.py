@@ -48,6 +48,7 @@ class StoredShot(_Stored):
     jpeg: bytes
     by: Literal["photo", "camera"]
     digest: str | None
+    throw: int = 0
 
 
 class StoredRequest(_Stored):
@@ -60,12 +61,29 @@ class StoredRequest(_Stored):
     due: str = ""
 
 
+class StoredRolledDie(_Stored):
+    value: int
+    colour: str | None
+    role: str | None
+    sides: int
+    number: int | None
+    read_as: str | None
+    doubted: bool
+
+
+class StoredRethrow(_Stored):
+    lay: tuple[StoredRolledDie, ...]
+    again: tuple[int, ...]
+    pushed: bool
+
+
 class StoredAnswers(_Stored):
     fixes: tuple[tuple[int, str], ...]
     drops: tuple[int, ...]
     typed: tuple[str, ...]
     accepted: tuple[str, ...]
     choices: tuple[str, ...]
+    rethrows: tuple[StoredRethrow, ...] = ()
 
 
 class StoredRoll(_Stored):

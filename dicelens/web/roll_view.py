@@ -62,7 +62,8 @@ def title(game: str | None) -> str:
 def picture_view(shot: Shot) -> Json:
     """A picture with nothing drawn in, and the size that its dice's places refer to."""
     whole = shot.reading.to_json()
-    return {key: whole[key] for key in ("width", "height", "others")} | {
+    return {key: whole[key] for key in ("width", "height")} | {
+        "others": [die for die in whole["others"] if die["value"] is None],
         "name": shot.name,
         "from": shot.by,
     }
@@ -97,7 +98,7 @@ def _on_show(seat: Seat, roll: Roll) -> Json:
     return {
         "stamp": roll.stamp,
         "secret": seat.secret,
-        "picture": picture_view(roll.shot) if roll.shot else None,
+        "picture": picture_view(shot) if (shot := roll.latest_shot) else None,
         "other_terms": seat.request != roll.request if is_new else not seat.is_set_up_for(roll),
     }
 
@@ -106,17 +107,21 @@ def _dice(roll: Roll, result: Mapping[str, Any] | None) -> list[Json]:
     """Every die by its number, with its place in the picture and its `state` in the roll."""
     lists = {"counted": "dice", "aside": "set_aside"} if result else {}
     taken = [die | {"state": state} for state, key in lists.items() for die in (result or {})[key]]
+    if not roll.seen:  # kept dice may bear the numbers of an earlier throw's picture
+        taken = [die | {"number": None} for die in taken]
     by_number = {die["number"]: die for die in taken}
     dice = []
     for number, seen in enumerate(roll.seen, start=1):
         state = "dropped" if number in roll.answers.drops else "counted"
-        as_read = seen.to_json() | {"number": number, "sides": 6, "state": state}
+        as_read = seen.to_json() | {"number": number, "state": state}
+        if seen.value is None and number not in by_number:
+            continue  # the picture's `others` show it
         dice.append(as_read | by_number.get(number, {}))
     unnumbered = [die for die in taken if die["number"] is None]
-    for typed in roll.typed:
+    for number, typed in enumerate(roll.typed, start=len(roll.seen) + 1):
         die = next((each for each in unnumbered if each["value"] == typed.value), None)
         if die is not None:
             unnumbered.remove(die)
-        as_typed = die_to_log(typed) | {"number": len(dice) + 1, "typed": True, "state": "counted"}
+        as_typed = die_to_log(typed) | {"number": number, "typed": True, "state": "counted"}
         dice.append(as_typed | {key: die[key] for key in ("sides", "state")} if die else as_typed)
-    return dice
+    return dice + [die | {"kept": True} for die in unnumbered if roll.answers.rethrows]

@@ -2,22 +2,32 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
-from typing import Any, Self
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 
+from dicelens.names import fold
 from dicelens.rules.core.errors import RuleError
 from dicelens.rules.core.words import new_name
 
 MOST_DICE = 1000
+MOST_SIDES = 1000
+# The `sides` of a tens die, which shows 0, 10 ... 90.
+TENS = 100
 
-_VALUE = r"(?P<value>[+-]?[0-9]{1,9})(?: (?![=:])|$)"
-_FORMS = (
-    re.compile(rf"(?P<name>){_VALUE}"),  # 4
-    re.compile(rf"(?P<name>[^\W\d][^\d=:]*) {_VALUE}"),  # dark red 4
-    re.compile(rf"(?P<name>[^=:]*[^\s\d=:+-][^=:]*)[=:] ?{_VALUE}"),  # red=4, red 2 = 4
+_VALUE = r"(?P<value>-?[0-9]{1,9})(?: (?![=:])|$)"
+_BARE = re.compile(rf"(?P<name>){_VALUE}")  # 4
+_SPACED = re.compile(rf"(?=[^\W\d])(?P<name>(?:(?:[dD][0-9]+|[^\s\d=:]+) )+){_VALUE}")  # red d8 4
+_NAMED = re.compile(rf"(?P<name>[^=:]*[^\s\d=:+-][^=:]*)[=:] ?{_VALUE}")  # red=4, red 2 = 4
+_SHAPE = re.compile(r"(?:^| )(?P<count>[0-9]*)d(?P<sides>[0-9]{1,9}|%)(?= |$)", re.I)
+_JOINER = re.compile(r"(?:(?:and|then|&) )+(?![=:])", re.I)
+# Words that count, reckon or hedge. Taken for a colour, they would change the roll in silence.
+_NO_COLOUR = re.compile(
+    "x|times|by|of|or|to|not|no|plus|minus|less|more|an?|each|all|both|pair|double|triple|twice"
+    "|one|two|three|four|five|six|seven|eight|nine|ten|total|sum|mod|modifier|bonus|die|dice"
+    r"|[^\w\s]+"
 )
 _LONGEST_TYPED = 30 * MOST_DICE
+_HOW = "Type each face, as 6,3,2, or with its colour or shape, as red=4,d8=7."
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +36,8 @@ class RolledDie:
 
     `role` is what the colour is bound to: an element's colour, a pool or a character.
     `number` is the die's number in the picture, and None for a typed die. `read_as` keeps the
-    reader's own guess, such as `red 4`, where the player corrected it.
+    reader's own guess, such as `red 4`, where the player corrected it. A die that was typed with
+    no shape has `any_shape`, until its place in a roll gives it one.
     """
 
     value: int
@@ -36,49 +47,92 @@ class RolledDie:
     number: int | None = None
     read_as: str | None = None
     doubted: bool = False
+    any_shape: bool = field(default=False, compare=False)
 
     def __str__(self) -> str:
-        return f"{self.colour} {self.value}" if self.colour else str(self.value)
+        face = f"{self.value:02}" if self.sides == TENS else str(self.value)
+        words = (self.colour, None if self.sides == 6 else shape(self.sides), face)
+        return " ".join(filter(None, words))
 
-    def to_json(self) -> dict[str, Any]:
-        """The die as results and the log hold it."""
-        return asdict(self)
-
-    @classmethod
-    def from_json(cls, data: Mapping[str, Any]) -> Self:
-        """The inverse of `to_json`."""
-        return cls(**data)
+    @property
+    def typed(self) -> str:
+        """The die as `parse_dice` takes it."""
+        words = (self.colour or self.role, None if self.any_shape else shape(self.sides))
+        name = " ".join(filter(None, words))
+        return f"{name}={self.value}" if name else str(self.value)
 
 
 def parse_dice(typed: str) -> tuple[RolledDie, ...]:
-    """`6,3,2`, `6 3 2`, `red=4, white=2` or `red 4 white 2`. Faces are not yet checked."""
+    """`6,3,2`, `6 3 and 2`, `red=4, d8=7` or `red 4 white d8 2`.
+
+    Only a die that has a shape has its face checked yet.
+    """
     if len(typed) > _LONGEST_TYPED:
         raise RuleError(f"A roll holds at most {MOST_DICE} dice. Type fewer.")
     dice: list[RolledDie] = []
     for piece in re.split("[,;]", unicodedata.normalize("NFKC", typed)):
-        rest = " ".join(piece.split())
+        rest, after_bare = " ".join(piece.split()), False
         while rest:
-            found = next(filter(None, (form.match(rest[:200]) for form in _FORMS)), None)
-            if found is None:
-                raise RuleError(
-                    f'The dice "{rest[:40]}" are not understood. '
-                    "Type faces as 6,3,2, or with colours as red=4,white=2."
-                )
-            name = new_name("colour", found["name"]) if found["name"] else None
-            dice.append(RolledDie(int(found["value"]), name))
-            rest = rest[found.end() :]
+            if joiner := _JOINER.match(rest):
+                rest, after_bare = rest[joiner.end() :], False
+            forms = (form.match(rest[:200]) for form in (_BARE, _SPACED, _NAMED))
+            if (found := next(filter(None, forms), None)) is None:
+                raise RuleError(f'The dice "{piece.strip()[:40]}" are not understood. {_HOW}')
+            if found.re is _SPACED and (after_bare or _counts_or_reckons(found["name"])):
+                raise RuleError(f'"{piece.strip()[:40]}" could mean several things. {_HOW}')
+            dice.append(_die(found["name"], int(found["value"])))
+            rest, after_bare = rest[found.end() :], found.re is _BARE
     if len(dice) > MOST_DICE:
         raise RuleError(f"A roll holds at most {MOST_DICE} dice, not {len(dice)}. Type fewer.")
     return tuple(dice)
 
 
-def check_face(value: int, sides: int = 6) -> int:
-    """The value, if a die of so many sides has that face."""
-    if not 1 <= value <= sides:
-        raise RuleError(f"A d{sides} has no face {value}. Give 1 to {sides}.")
-    return value
+def parse_name(typed: str) -> tuple[str | None, int | None]:
+    """The colour and the sides in `red d8`, `red` or `d8`."""
+    colour, sides = typed.strip(), None
+    if found := _SHAPE.search(colour):
+        colour = colour[: found.start()] + colour[found.end() :]
+        sides = TENS if found["sides"] == "%" else int(found["sides"])
+        if found["count"] not in ("", "1") or _SHAPE.search(colour):
+            raise RuleError(f'"{typed.strip()}" is more than one die. {_HOW}')
+        if not 2 <= sides <= MOST_SIDES:
+            raise RuleError(f"There is no d{sides}. A die has 2 to {MOST_SIDES} sides.")
+    return new_name("colour", colour) if colour else None, sides
+
+
+def shape(sides: int) -> str:
+    """`d8`, or `d%` for a tens die."""
+    return "d%" if sides == TENS else f"d{sides}"
+
+
+def faces_of(sides: int) -> range:
+    """The values that a die can show."""
+    return range(0, TENS, 10) if sides == TENS else range(1, sides + 1)
+
+
+def check_face(value: int, sides: int = 6, remedy: str = "") -> int:
+    """The value, if a die of so many sides has that face. A d10's 0 is 10."""
+    if (value, sides) == (0, 10):
+        return 10
+    if value in faces_of(sides):
+        return value
+    if sides == TENS:
+        raise RuleError(f"A tens die has no face {value}. Give 37 as d100=30,d10=7.")
+    raise RuleError(f"A d{sides} has no face {value}. {remedy or f'Give 1 to {sides}.'}")
 
 
 def faces(dice: Iterable[RolledDie]) -> str:
     """`6, 3, 2`, with each die's owner where its colour is bound: `6 (Ada), 3 (Bo)`."""
     return ", ".join(f"{die.value} ({die.role})" if die.role else str(die.value) for die in dice)
+
+
+def _die(name: str, value: int) -> RolledDie:
+    colour, sides = parse_name(name)
+    if sides is None:
+        return RolledDie(value, colour, any_shape=True)
+    return RolledDie(check_face(value, sides), colour, sides=sides)
+
+
+def _counts_or_reckons(name: str) -> bool:
+    words = fold(name).split() or [""]
+    return bool(_NO_COLOUR.fullmatch(words[0]) or _NO_COLOUR.fullmatch(words[-1]))

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal
 
 from dicelens.names import find
-from dicelens.rules.core.dice import MOST_DICE, RolledDie
+from dicelens.rules.core.dice import MOST_DICE, RolledDie, shape
 from dicelens.rules.core.library import Library
 from dicelens.rules.core.odds import Odds
 from dicelens.rules.core.outcome import Outcome
 from dicelens.rules.core.state import Character, State
-from dicelens.rules.core.terms import Form, terms_of
+from dicelens.rules.core.terms import Form, Term, terms_of
 from dicelens.rules.core.words import dice_count, joined
 
 
@@ -36,6 +36,13 @@ class Situation:
     def any_of(self, role: str) -> str:
         """Every name of the dice that will do for a role: `red or orange`."""
         return joined(self.colours.get(role) or [role], "or")
+
+    def wanted(self, need: "Need") -> str:
+        """A sorted pool's dice: `3 red dice for attack`."""
+        colours = joined(self.colours.get(need.role or "") or need.colours, "or")
+        noun = shape(need.sides) if need.sides != 6 else "die" if need.count == 1 else "dice"
+        words = ("any number of" if need.open else str(need.count), colours, noun)
+        return f"{' '.join(filter(None, words))} for {need.role}"
 
     @property
     def sheet(self) -> Character | None:
@@ -101,16 +108,28 @@ class Game(Form, ABC):
 
     `example` is a command line for it, under `dicelens roll` unless it has its `own_command`.
     `uses` names the fields of `Character` and `State` that it plays with, for a page to show.
+    A `pushable` game may offer an option that throws dice again.
     """
 
     example: ClassVar[str]
     own_command: ClassVar[bool] = False
+    pushable: ClassVar[bool] = False
     uses: ClassVar[tuple[str, ...]] = ()
 
     @classmethod
     def suggestions(cls, at: Situation) -> Mapping[str, Iterable[str]]:
         """The lists that terms may `suggest` and that only this game knows how to make."""
         return {}
+
+    @classmethod
+    def terms_meant_by(cls, typed: str, at: Situation) -> dict[str, Any] | None:
+        """The terms, if a word that names no game stands for this one with them: `2d6`."""
+        return None
+
+    @classmethod
+    def terms_changed(cls, terms: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+        """Some terms, as typed, once the player has changed a few."""
+        return {**terms, **changes}
 
     @classmethod
     def terms_for_next_roll(cls, terms: Mapping[str, Any]) -> dict[str, Any]:
@@ -126,6 +145,10 @@ class Game(Form, ABC):
     def _without(cls, terms: Mapping[str, Any], spans: tuple[str, ...]) -> dict[str, Any]:
         lapsed = [term.name for term in terms_of(cls) if term.about.lasts in spans]
         return {name: value for name, value in terms.items() if not find(name, lapsed)}
+
+    def own_terms(self, at: Situation) -> tuple[Term, ...]:
+        """Further terms that depend on those agreed, as a game file's do, for a page to offer."""
+        return ()
 
     @abstractmethod
     def plan(self, at: Situation) -> Plan:

@@ -13,12 +13,14 @@ class Odds:
     """The exact chance of each outcome of a roll; together they make 1.
 
     `details` holds a game's further figures, such as `pool`. `compare` gives the chance of success
-    under each of some other ways to make the same roll.
+    under each of some other ways to make the same roll. `further` holds, by title, the chances of
+    other things that the same throw decides.
     """
 
     chances: Mapping[str, Fraction]
     details: Mapping[str, Any] = field(default_factory=dict)
     compare: Mapping[str, Fraction] = field(default_factory=dict)
+    further: Mapping[str, Mapping[str, Fraction]] = field(default_factory=dict)
 
     def to_json(self) -> dict[str, Any]:
         """Each chance as text, under its name and in `chances`, and as `bars` for a chart."""
@@ -27,6 +29,7 @@ class Odds:
             "chances": {name: str(chance) for name, chance in self.chances.items()},
             "bars": _bars(self.chances),
             "compare": _bars(self.compare),
+            "further": [{"title": t, "bars": _bars(each)} for t, each in self.further.items()],
         }
 
 

@@ -8,12 +8,12 @@ import inspect
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import MISSING, Field, dataclass, fields
 from types import NoneType, UnionType
 from typing import Annotated, Any, ClassVar, Literal, Self, Union, get_args, get_origin
 
-from dicelens.names import fold
+from dicelens.names import find, fold
 from dicelens.rules.core.errors import RuleError
 from dicelens.rules.core.words import pick
 
@@ -134,6 +134,16 @@ class Form:
             if term.required and name not in values:
                 raise RuleError(f"{cls.title} needs its {name}. {term.about.help}")
         return cls(**values)
+
+    @classmethod
+    def terms_from_pairs(cls, items: Sequence[str]) -> dict[str, Any]:
+        """As `pairs`, but a term that may be given several times gets a list."""
+        given: dict[str, Any] = {}
+        several = [term.name for term in terms_of(cls) if term.about.several]
+        for name, value in (pair for item in items for pair in pairs([item]).items()):
+            if term := find(name, several):
+                given.setdefault(term, []).append(value)
+        return {name: v for name, v in pairs(items).items() if not find(name, several)} | given
 
     @classmethod
     def summary(cls) -> str:

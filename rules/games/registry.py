@@ -5,6 +5,9 @@ from dicelens.rules.core.edits import Edit
 from dicelens.rules.core.elements import ELEMENTS
 from dicelens.rules.core.game import Game
 from dicelens.rules.core.state import State
+from dicelens.rules.games.custom.notation import Notation
+from dicelens.rules.games.custom.own_game import OwnGame
+from dicelens.rules.games.custom.plain import PlainRoll
 from dicelens.rules.games.dad6 import edits as dad6
 from dicelens.rules.games.dad6.banes import BaneRoll, meanings
 from dicelens.rules.games.dad6.challenge import DoAnything
@@ -17,7 +20,19 @@ from dicelens.rules.games.storyteller import edits as storyteller
 from dicelens.rules.games.storyteller.action import Storyteller
 from dicelens.rules.games.storyteller.recovery import Recovery
 
-_GAMES = (Cast, ActionRoll, DoAnything, BaneRoll, Storyteller, Recovery, AbilityCheck, Oracle)
+_GAMES = (
+    Cast,
+    ActionRoll,
+    DoAnything,
+    BaneRoll,
+    Storyteller,
+    Recovery,
+    AbilityCheck,
+    Oracle,
+    OwnGame,
+    Notation,
+    PlainRoll,
+)
 _EDITS = (
     sheet_edits.AddCharacter,
     sheet_edits.SetCharacter,

@@ -19,7 +19,7 @@ from dicelens.campaign.entry import Entry
 from dicelens.campaign.export import csv_chunks
 from dicelens.campaign.log import CampaignLog
 from dicelens.campaign.logged_dice import die_to_log
-from dicelens.campaign.stats import FaceCounts, Fairness, chi_squared_tail, fairness
+from dicelens.campaign.stats import FaceCounts, Fairness, chi_squared_tail
 from dicelens.rules.core.dice import RolledDie
 from tests.games.playing import keep, seen, table_with
 
@@ -80,7 +80,7 @@ def test_stats_count_each_known_face_once(cli):
     keep(table, "dcc", "RED=3,7", raises=1)
     keep(table, "glasspunk", "red=1")
     table.undo()
-    assert fairness(table.campaign) == [
+    assert FaceCounts(table.campaign).fairness() == [
         Fairness("blue", (1, 0, 0, 0, 0, 0)),
         Fairness("red", (0, 0, 1, 0, 0, 2)),
         Fairness(None, (0, 0, 0, 0, 0, 0, 1, 0)),
@@ -120,7 +120,11 @@ def test_a_running_count_agrees_with_counting_what_stands(steps):
             log.undo(standing.pop(step % len(standing)).id)
         first = {(e.digest or e.id, d.number): d.value for e in standing[::-1] for d in e.dice}
         counts = tuple(Counter(first.values())[face] for face in range(1, 7))
-        assert running.fairness() == fairness(log) == [Fairness(None, counts)] * bool(first)
+        assert (
+            running.fairness()
+            == FaceCounts(log).fairness()
+            == [Fairness(None, counts)] * bool(first)
+        )
 
 
 def test_a_running_count_reads_only_what_is_new_and_notices_a_restored_backup():

@@ -40,7 +40,7 @@ def test_a_spell_is_scored_from_a_photo(cli, photo, tmp_path):
 @pytest.mark.parametrize(
     ("file", "spell", "words"),
     [
-        ("empty-table.jpg", "Mire", "No dice with pips were found"),
+        ("empty-table.jpg", "Mire", "No dice were found"),
         ("tilted-spell.jpg", "Fog bank", "A blue die is needed, and there is none"),
         ("do-anything.jpg", "Mending dew", "One blue die is needed, and there are 3"),
     ],

@@ -67,7 +67,6 @@ def test_only_a_doubt_that_could_change_the_result_holds_the_roll(roll, reading,
 def test_answers_release_the_roll(reading, answers, cost, source):
     turn = turn_of(Table(), "cast", reading, answers=answers, **BLAST[1])
     assert (turn.outcome.details["cost"], turn.source) == (cost, source)
-    assert Answers.from_json(answers.to_json()) == answers
 
 
 @pytest.mark.parametrize(

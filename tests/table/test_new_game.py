@@ -78,7 +78,8 @@ def test_no_face_holds_a_games_name():
     ]
     # Commands are named `cast` and `bane`, and an oracle is also a kind of file.
     commands = {"app.py", "books.py", "trackers.py"}
-    key = re.compile(f'"({"|".join(GAMES)})"')
+    everyday_words = {"game", "dice", "plain"}
+    key = re.compile(f'"({"|".join(GAMES.keys() - everyday_words)})"')
     naming = {path.name for path in files if key.search(path.read_text(encoding="utf-8"))}
     assert len(files) > 50
     assert naming <= commands

@@ -1,1 +1,1 @@
-"""Spellbooks and oracles: the players' own TOML files, and the ones that come with dicelens."""
+"""Spellbooks, oracles and games: the players' TOML files, and those that come with dicelens."""

@@ -13,16 +13,18 @@ from dicelens.rules.games.oracle import OracleSheet, Prompt
 from dicelens.table.library.toml_file import checked, entry, load
 
 
-class _Table(BaseModel):
+class TomlTable(BaseModel):
+    """A table of a player's file. Its fields' descriptions say how each is written."""
+
     model_config = ConfigDict(str_strip_whitespace=True, coerce_numbers_to_str=True)
 
 
-class _Book(_Table):
+class _Book(TomlTable):
     name: str = Field("", description='Write it in quotes: name = "My spells".')
     spell: list[Any] = Field([], description="Begin each spell with a line [[spell]].")
 
 
-class _Spell(_Table):
+class _Spell(TomlTable):
     name: str = Field(description='Write it in quotes: name = "Blast of flame".')
     recipe: dict[str, StrictInt] | str = Field(
         description="Write it with whole numbers: recipe = { red = 4, white = 4 }."
@@ -30,13 +32,13 @@ class _Spell(_Table):
     text: str = Field("", description='Write it in quotes: text = "What it does."')
 
 
-class _Oracle(_Table):
+class _Oracle(TomlTable):
     name: str = Field("", description='Write it in quotes: name = "My oracle".')
     text: str = Field("", description='Write it in quotes: text = "What it is for."')
     die: list[Any] = Field(min_length=1, description="Begin each colour with a line [[die]].")
 
 
-class _Die(_Table):
+class _Die(TomlTable):
     colour: str = Field(description='Write it in quotes: colour = "red".')
     question: str = Field(min_length=1, description='Write it in quotes: question = "Who?"')
     answers: list[str] = Field(description='Write six in a list: answers = ["a", "b", ...].')
@@ -48,7 +50,7 @@ def read_spellbook(path: Path) -> dict[str, Spell]:
         book = checked(_Book, load(path))
     spells: dict[str, Spell] = {}
     for number, table in enumerate(book.spell, start=1):
-        with entry(path, _label("spell", number, table, "name")):
+        with entry(path, label("spell", number, table, "name")):
             written = checked(_Spell, table)
             name, recipe = spell_name(written.name), written.recipe
             if fold(name) in spells:
@@ -66,7 +68,7 @@ def read_oracle(path: Path) -> OracleSheet:
         oracle = checked(_Oracle, load(path))
     prompts: dict[str, Prompt] = {}
     for number, table in enumerate(oracle.die, start=1):
-        with entry(path, _label("die", number, table, "colour")):
+        with entry(path, label("die", number, table, "colour")):
             die = checked(_Die, table)
             colour = new_name("colour", die.colour.rstrip("."))
             if find(colour, prompts):
@@ -78,6 +80,7 @@ def read_oracle(path: Path) -> OracleSheet:
     return OracleSheet(oracle.name or path.stem, prompts, oracle.text)
 
 
-def _label(kind: str, number: int, table: object, key: str) -> str:
+def label(kind: str, number: int, table: object, key: str) -> str:
+    """Names one of a list of tables: `spell 2 ("Mire")`."""
     name = table.get(key) if isinstance(table, dict) else None
     return f'{kind} {number} ("{name}")' if name else f"{kind} {number}"

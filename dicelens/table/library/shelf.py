@@ -11,6 +11,7 @@ from dicelens.home import data_home
 from dicelens.names import find, fold, unknown
 from dicelens.rules.core.library import FileKind
 from dicelens.rules.core.words import new_name
+from dicelens.rules.games.custom.game_file import GameFile
 from dicelens.rules.games.glasspunk.spells import Spell
 from dicelens.rules.games.oracle import OracleSheet
 from dicelens.table.library.errors import LARGEST_MB, LibraryError
@@ -33,6 +34,7 @@ class Shelf:
         self._open_paths = open_paths
         self._spells: dict[bool, Mapping[str, Spell]] = {}
         self._oracles: dict[str, OracleSheet] = {}
+        self._games: dict[str, GameFile] = {}
 
     def spells(self, *, starter: bool = True) -> Mapping[str, Spell]:
         """Every spell by its folded name, with or without those of the starter book."""
@@ -49,6 +51,14 @@ class Shelf:
         if name not in self._oracles:
             self._oracles[name] = _read(read_oracle, self.path("oracle", name))
         return self._oracles[name]
+
+    def game(self, name: str) -> GameFile:
+        """The game with that name or, where paths are allowed, in that file."""
+        from dicelens.table.library.game_format import read_game  # pydantic is slow to import
+
+        if name not in self._games:
+            self._games[name] = _read(read_game, self.path("game", name))
+        return self._games[name]
 
     def names(self, kind: FileKind) -> list[str]:
         """The names that find a file of this kind."""

@@ -48,7 +48,7 @@ def looks_like_recipe(typed: str) -> bool:
 def parse_recipe(typed: str) -> Recipe:
     """A recipe typed as `red=3,white=4`."""
     dice = parse_dice(typed)
-    if not all(die.colour for die in dice):
+    if not all(die.colour and die.sides == 6 for die in dice):
         raise RuleError(f'A number in "{typed}" has no element. Write it as red=3,white=4.')
     return make_recipe((die.colour or "", die.value) for die in dice)
 
