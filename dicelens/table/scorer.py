@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from dicelens.calibration.sets.model import DEFAULT_COLOURS
 from dicelens.errors import DicelensError
 from dicelens.table.readable import camera_pool
 from dicelens.table.request import Request
@@ -61,6 +62,25 @@ class Scorer:
             setups = [for_latest_throw(setup, roll.answers.rethrows) for setup in setups]
             return camera_pool(setups, len(roll.typed))
         return None
+
+    def renamed(self, roll: Roll) -> Roll:
+        """With its dice named by the table's set. Colours given by hand in other names lapse."""
+        from dicelens.calibration.naming import name_dice
+
+        if (shot := roll.shot) is None:
+            return roll
+        dice_set = self._table.dice_set
+        reading = name_dice(shot.reading, dice_set, one_each=self.one_each(roll.request))
+        if reading == shot.reading:
+            return roll
+        known = (*DEFAULT_COLOURS, *(dice_set.colours if dice_set else ()))
+        fixes = tuple(
+            (number, said)
+            for number, said in roll.answers.fixes
+            if said in known or said.removeprefix("d").isdecimal()
+        )
+        answers = replace(roll.answers, fixes=fixes)
+        return replace(roll, shot=replace(shot, reading=reading), answers=answers)
 
     def _played(self, roll: Roll) -> Turn:
         setup, shot = self.setup(roll.request, roll.replaces), roll.shot

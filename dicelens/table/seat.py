@@ -228,6 +228,13 @@ class Seat:
         handfuls = roll.handfuls and replace(roll.handfuls, pool=self._scorer.pool(roll))
         self._advance(replace(roll, handfuls=handfuls))
 
+    def rename_dice(self) -> None:
+        """Name the dice on show by the table's set, which has changed. The log is left alone."""
+        if self.last:
+            self.last = self._scorer.renamed(self.last)
+        if self.open and (roll := self._scorer.renamed(self.open)) is not self.open:
+            self._advance(roll.answered(replace(roll.answers, choices=())), keep_faulty=True)
+
     def take_up(self, why: Why) -> None:
         """Make an offer the open roll. One that was put aside brings its set-up back."""
         roll = self.offers.pop(why).roll

@@ -5,7 +5,9 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
-from dicelens.calibration.sets.store import NO_SET, make_default
+from dicelens.calibration.faces.learning import Claim
+from dicelens.calibration.sets import editing, lessons
+from dicelens.calibration.sets.store import NO_SET, load_or_start, make_default
 from dicelens.rules.core.dice import MOST_DICE
 from dicelens.rules.core.words import pick
 from dicelens.rules.games.registry import GAMES
@@ -14,6 +16,7 @@ from dicelens.table.roll import Roll
 from dicelens.table.seat import Seat
 from dicelens.table.set_bindings import check_bindings
 from dicelens.web.calibrating import Calibration
+from dicelens.web.players import Player
 from dicelens.web.room import Room
 
 Text = Annotated[str, StringConstraints(max_length=1000)]
@@ -260,6 +263,46 @@ class UseSet(_Action):
         room.use_set(player, self.name)
         if self.default:
             make_default(None if player.set_name == NO_SET else self.name)
+        _rename_dice(player)
+
+
+class MendSet(_Action):
+    """Change the set in use.
+
+    `rename` a `colour` `to` a name, `merge` it in`to` another, `bind` it `to` an element or pool,
+    `remove` it, `move` an `example` `to` a colour, or `undo` the `lesson` with this id. If that
+    would remove the set, the player must be `sure`.
+    """
+
+    action: Literal["mend-set"]
+    step: Literal["rename", "merge", "bind", "remove", "move", "undo"]
+    colour: Text = ""
+    example: Text = ""
+    lesson: Text = ""
+    to: Text = ""
+    sure: bool = False
+
+    def _change(self, room: Room, page: str) -> None:
+        player = room.players.playing(page)
+        if (dice_set := player.seat.table.dice_set) is None:
+            raise Overtaken("No taught set is in use. Choose one first.")
+        name = dice_set.name
+        match self.step:
+            case "rename":
+                editing.rename(name, self.colour, self.to)
+            case "merge":
+                editing.merge(name, self.colour, self.to)
+            case "bind":
+                check_bindings({self.colour: self.to})
+                lessons.bind(name, {self.colour: self.to or None})
+            case "remove":
+                editing.remove(name, self.colour)
+            case "move":
+                editing.move(name, self.example, self.to)
+            case "undo":
+                lessons.take_back(name, self.lesson, even_the_last=self.sure)
+        room.use_set(player, NO_SET if load_or_start(name).is_empty else name)
+        _rename_dice(player)
 
 
 class Calibrate(_Action):
@@ -269,22 +312,26 @@ class Calibrate(_Action):
     name: Text | None
 
     def _change(self, room: Room, page: str) -> None:
-        calibration = None if self.name is None else Calibration(self.name)
-        room.players.playing(page).calibration = calibration
+        player = room.players.playing(page)
+        player.calibration = None if self.name is None else Calibration(self.name)
+        _rename_dice(player)
 
 
 class Teach(_Action):
     """One step in teaching a throw.
 
     `rename` a `group` `to` a name (another group's merges them), `split` it, `bind` it `to` an
-    element or pool, `move` die `number` `to` a group (none skips it), `accept` the throw, or
-    `undo` the set's last lesson. If that would remove the set, the player must be `sure`.
+    element or pool, `move` die `number` `to` a group (none skips it), say that its `face` is
+    a `value` on so many `sides` (none takes that back), `accept` the throw, or `undo` the set's
+    last lesson. To overrule a sure reading, or to remove the set, the player must be `sure`.
     """
 
     action: Literal["teach"]
-    step: Literal["rename", "split", "bind", "move", "accept", "undo"]
+    step: Literal["rename", "split", "bind", "move", "face", "accept", "undo"]
     group: Text = ""
     number: int = 0
+    value: int | None = None
+    sides: int | None = None
     to: Text = ""
     sure: bool = False
 
@@ -305,12 +352,22 @@ class Teach(_Action):
                 teaching.rename_die(self.number, self.to)
             case "move":
                 teaching.skip(self.number)
+            case "face":
+                claim = None if self.value is None else Claim(self.value, self.sides)
+                calibration.teach_face(self.number, claim, insist=self.sure)
             case "accept":
                 room.use_set(player, calibration.accept())
             case "undo":
                 teaching.undo(even_the_last=self.sure)
                 left = teaching.dice_set
                 room.use_set(player, NO_SET if left.is_empty else left.name)
+
+
+def _rename_dice(player: Player) -> None:
+    """New names may finish the open roll, so that waits until any teaching is over."""
+    if player.calibration is None:
+        player.seat.catch_up()
+        player.seat.rename_dice()
 
 
 def _clear_if_empty(seat: Seat) -> None:
@@ -337,6 +394,7 @@ Action = Annotated[
     | SetSecret
     | SetCamera
     | UseSet
+    | MendSet
     | Calibrate
     | Teach,
     Field(discriminator="action"),

@@ -16,6 +16,7 @@ from dicelens.web.players import NO_SEAT
 from dicelens.web.roll_view import title
 from dicelens.web.room import Room
 from dicelens.web.samples import captions, sample
+from dicelens.web.set_view import examples_view
 from dicelens.web.uploads import LARGEST_FORM, Uploads
 from dicelens.web.views import Views
 
@@ -72,6 +73,13 @@ def page_routes(room: Room, views: Views, uploads: Uploads) -> APIRouter:
     def luck(typed: bool = True) -> list[dict[str, Any]]:
         """Each character's results against their odds. Secret rolls are left out."""
         return [tally.to_json() for tally in counts[typed].luck()]
+
+    @router.get("/examples")
+    def examples(seat: SeatName = NO_SEAT) -> list[dict[str, Any]]:
+        """The examples of this seat's dice set."""
+        with room.lock:
+            dice_set = room.seat(seat).table.dice_set
+        return examples_view(dice_set)
 
     @router.get("/pictures/{name}", response_class=Response)
     def picture(name: str, seat: SeatName = NO_SEAT) -> Response:

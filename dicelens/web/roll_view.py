@@ -116,7 +116,9 @@ def _dice(roll: Roll, result: Mapping[str, Any] | None) -> list[Json]:
         as_read = seen.to_json() | {"number": number, "state": state}
         if seen.value is None and number not in by_number:
             continue  # the picture's `others` show it
-        dice.append(as_read | by_number.get(number, {}))
+        # The log keeps the names of the set that was in use then.
+        named = {} if any(n == number for n, _ in roll.answers.fixes) else {"colour": seen.colour}
+        dice.append(as_read | by_number.get(number, {}) | named)
     unnumbered = [die for die in taken if die["number"] is None]
     for number, typed in enumerate(roll.typed, start=len(roll.seen) + 1):
         die = next((each for each in unnumbered if each["value"] == typed.value), None)

@@ -21,7 +21,7 @@ from dicelens.table.throw import Throw
 from dicelens.web import page_file
 from dicelens.web.errors import PageError
 from dicelens.web.players import NO_SEAT, Player, Players
-from dicelens.web.samples import sample, sample_set_up
+from dicelens.web.samples import sample, set_up_for
 
 _POLICY = StorePolicy("all", at_once=True)
 
@@ -154,13 +154,11 @@ class Room:
 
     def take_sample(self, name: str, sample_name: str) -> None:
         """Take a sample as a photo, in the game that it shows."""
-        photo, set_up = sample(sample_name), sample_set_up(sample_name)
+        photo = sample(sample_name)
         with self.changing():
             player = self.players.playing(name)
-            if set_up and not player.calibration:
-                player.seat.make_way()
-                player.seat.choose_game(set_up["game"])
-                player.seat.set_terms(set_up.get("terms", {}))
+            if not player.calibration:
+                set_up_for(sample_name, player.seat)
         self.take_photo(name, photo, whole=True)
 
     def take_throw(self, throw: Throw) -> None:

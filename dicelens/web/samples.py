@@ -4,9 +4,9 @@ import json
 from functools import cache
 from http import HTTPStatus
 from pathlib import Path
-from typing import Any
 
 from dicelens.names import unknown
+from dicelens.table.seat import Seat
 from dicelens.web.errors import PageError
 
 _FOLDER = Path(__file__).parent.parent / "sample_images"
@@ -22,10 +22,21 @@ def captions() -> dict[str, str]:
     return {photo["file"]: photo["shows"] for photo in photos}
 
 
-def sample_set_up(name: str) -> dict[str, Any] | None:
-    """The `game` that a sample is a roll of, and any `terms` that it needs."""
-    set_ups: dict[str, dict[str, Any]] = json.loads((_FOLDER / "set-ups.json").read_bytes())
-    return set_ups.get(name)
+def set_up_for(name: str, seat: Seat) -> None:
+    """Turn to the game that a sample shows, if any, without the terms of that game's last roll."""
+    set_up = json.loads((_FOLDER / "set-ups.json").read_bytes()).get(name)
+    if set_up is None:
+        return
+    seat.make_way()
+    seat.choose_game(set_up["game"])
+    played = [(effect.request, effect.carried) for effect in seat.next_roll.effects]
+    played += [(seat.open.request, {})] if seat.open else []
+    now, terms = seat.request, dict(seat.request.terms)
+    for last, carried in [each for each in played if each[0].game == now.game][-1:]:
+        used = {**last.terms, **carried}
+        terms = {term: value for term, value in terms.items() if used.get(term) != value}
+    first = seat.table.first_terms(set_up["game"])
+    seat.next_roll.change(terms=first | terms | set_up.get("terms", {}), only=())
 
 
 def sample(name: str) -> bytes:

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from http import HTTPStatus
+from importlib.util import find_spec
 
 import anyio
 from starlette.datastructures import UploadFile
@@ -17,6 +18,7 @@ LARGEST_UPLOAD = 40 * 2**20
 LARGEST_FORM = LARGEST_UPLOAD + 2**12
 MOST_AT_ONCE = 12
 MOST_A_MINUTE = 300
+READS_HEIC = find_spec("pillow_heif") is not None
 _PATIENCE_S = 120
 
 FORM_SCHEMA = {

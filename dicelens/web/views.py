@@ -2,23 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
-from dicelens.calibration.sets.model import DEFAULT_COLOURS, DiceSet
-from dicelens.calibration.sets.report import report
-from dicelens.calibration.sets.store import default_set_name, set_names
+from dicelens.calibration.sets.model import DEFAULT_COLOURS
 from dicelens.errors import DicelensError
 from dicelens.rules.games.registry import vocabulary
 from dicelens.table.seat import Seat
-from dicelens.web.calibrating import Calibration
 from dicelens.web.cameras import Cameras
 from dicelens.web.discord import Webhook
 from dicelens.web.players import NO_SEAT
-from dicelens.web.roll_view import Json, last_roll, logged, picture_view, roll_view
+from dicelens.web.roll_view import Json, last_roll, logged, roll_view
 from dicelens.web.room import Room
 from dicelens.web.samples import captions
-from dicelens.web.uploads import LARGEST_UPLOAD
+from dicelens.web.set_view import calibration_view, own_names, set_view, sets_view
+from dicelens.web.uploads import LARGEST_UPLOAD, READS_HEIC
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +63,7 @@ class Views:
         shown = ("status", "entry", "title", "result", "dice", "note")
         return {
             "roll": roll and {key: roll.get(key) for key in shown},
-            "swatches": _report(self._room.table.dice_set).get("colours", []),
+            "swatches": set_view(self._room.table.dice_set).get("colours", []),
         }
 
     def _page(self, page: str) -> Json:
@@ -95,12 +92,14 @@ class Views:
             "undo": {"entry": last.id, "summary": last.summary}
             if last and room.players.may_see(page, last)
             else None,
-            "sets": _or_problem(lambda: _sets(table.dice_set)),
+            "sets": _or_problem(lambda: sets_view(table.dice_set)),
+            "called": own_names(seat),
             "colours": list(table.dice_set.colours if table.dice_set else DEFAULT_COLOURS),
-            "calibration": _calibration(calibration) if calibration else None,
+            "calibration": calibration_view(calibration) if calibration else None,
             **vocabulary(table.state()),
             "samples": captions(),
             "largest_upload": LARGEST_UPLOAD,
+            "reads_heic": READS_HEIC,
             "discord": {"problem": webhook.problem} if webhook else None,
             "invitation": self._fittings.invitation,
         }
@@ -125,29 +124,6 @@ def _spellbook(seat: Seat) -> Json:
     request = seat.request
     terms = request.terms if "spells" in request.rules.uses else {}
     return {"spells": [spell.to_json() for spell in seat.table.spells(terms, actor=request.actor)]}
-
-
-def _sets(in_use: DiceSet | None) -> Json:
-    return {"names": set_names(), "default": default_set_name(), "in_use": _report(in_use) or None}
-
-
-def _calibration(calibration: Calibration) -> Json:
-    teaching, shot = calibration.teaching, calibration.shot
-    dice = [
-        die.to_json()
-        | {"number": number, "state": "dropped" if number in teaching.skipped else "counted"}
-        for number, die in enumerate(teaching.reading.all_dice, start=1)
-    ]
-    return teaching.to_json() | {
-        "dice": dice,
-        "picture": picture_view(shot) if shot else None,
-        "lessons": len(teaching.dice_set.lessons),
-    }
-
-
-@lru_cache(maxsize=8)
-def _report(dice_set: DiceSet | None) -> Json:
-    return report(dice_set).to_json() if dice_set else {}
 
 
 def _or_problem(make: Callable[[], dict[str, Any]]) -> Json:

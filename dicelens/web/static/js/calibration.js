@@ -5,6 +5,8 @@ import { button, chip, group, textInput, warning } from "./controls.js";
 import { swatch } from "./die.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
+import { faceOf, logoDice, logoEditor, logoName, mayBearLogo } from "./logos.js";
+import { targets, undoLesson } from "./mending.js";
 import { closeUp, viewport } from "./picture.js";
 import { sampleButtons } from "./sources.js";
 import { change, ui } from "./store.js";
@@ -14,19 +16,25 @@ import { counted } from "./words.js";
 const teach = (step, details = {}) => act("teach", { step, ...details });
 const pick = (number) => change({ selected: ui.selected === number ? null : number });
 
-export function calibrationHeadline({ groups, lessons }) {
-  if (groups.length) return "Name the groups";
+export function calibrationHeadline({ groups, dice, lessons }) {
+  if (dice.length) return groups.length ? "Name the groups" : "Say what the dice show";
   return lessons ? "Throw again for more examples" : "Throw the whole set";
 }
 
 export function calibrationStage(view) {
   const { calibration } = view;
   const { groups, dice, picture, lessons } = calibration;
+  const thrown = dice.length > 0;
+  const picked = dice[ui.selected - 1];
+  const undo = (sure) => teach("undo", { sure });
   const shown = {
     picture,
     dice,
-    caption: (die) => (die.state === "dropped" ? "skipped" : die.colour),
-    stress: () => null,
+    caption: (die) => {
+      const name = die.state === "dropped" ? "skipped" : die.colour;
+      return faceOf(calibration, die) ? `${name}, logo ${die.value}` : name;
+    },
+    stress: (die) => mayBearLogo(die) && "doubted",
     onDie: (die) => pick(die.number),
     otherwise: instructions(view),
   };
@@ -40,31 +48,29 @@ export function calibrationStage(view) {
       ),
       h("h1", calibrationHeadline(calibration)),
     ),
-    !groups.length && learnt(view),
+    !thrown && learnt(view),
     h(".board", viewport(view, shown)),
-    ui.selected !== null && mover(calibration, ui.selected),
+    picked && mover(calibration, picked),
+    logoDice(calibration, pick),
     groups.length > 0 && h("ul.groups", groups.map((each) => groupCard(calibration, each))),
+    calibration.skipped.length > 0 &&
+      group("chips", "Skipped", "Skipped:", calibration.skipped.map((n) => dieTile(calibration, n))),
     h(
       ".actions.teaching.pinned",
-      calibration.skipped.length > 0 &&
-        group("chips", "Skipped", "Skipped:", calibration.skipped.map(dieChip)),
       lessons > 0 &&
-        button("quiet", { onclick: () => undo(calibration) }, icon("undo"), "Undo the last lesson"),
-      button(
-        lessons && !groups.length ? "primary" : "",
-        { onclick: finish },
-        lessons && !groups.length ? "Done" : "Cancel",
-      ),
-      groups.length > 0 &&
-        button("primary", { onclick: () => teach("accept") }, icon("check"), "Learn these"),
+        !thrown &&
+        button(
+          "quiet",
+          { onclick: () => undoLesson(calibration.set, lessons, undo) },
+          icon("undo"),
+          "Undo the last lesson",
+        ),
+      lessons && !thrown
+        ? button("primary", { key: "done", onclick: finish }, "Done")
+        : button("", { key: "cancel", onclick: finish }, "Cancel"),
+      thrown && button("primary", { onclick: () => teach("accept") }, icon("check"), "Learn these"),
     ),
-    h(
-      "datalist",
-      { id: "targets" },
-      [...Object.values(view.elements), ...Object.keys(view.state.characters)].map((value) =>
-        h("option", { value }),
-      ),
-    ),
+    targets(view),
   ];
 }
 
@@ -81,46 +87,52 @@ function instructions(view) {
 function learnt({ sets: { in_use: inUse }, calibration }) {
   if (inUse?.set !== calibration.set) return null;
   const known = ({ name, body }) => h("span.tag", swatch(name, body), name);
-  return [group("chips", "Learnt so far", inUse.colours.map(known)), inUse.warnings.map(warning)];
+  const tags = [inUse.colours.map(known), inUse.faces.map((face) => h("span.tag", logoName(face)))];
+  return [group("chips", "Learnt so far", tags), inUse.warnings.map(warning)];
 }
 
-function undo({ set, lessons }) {
-  const last = lessons === 1;
-  if (last && !confirm(`That is all that "${set}" knows. Remove the set?`)) return;
-  teach("undo", { sure: last });
+// Done takes the place of Learn these, where the second tap of a double one would find it.
+const finish = ({ detail }) => detail < 2 && act("calibrate", { name: null });
+
+function dieTile({ picture, dice }, number) {
+  const named = { "aria-label": `die ${number}`, "aria-pressed": ui.selected === number };
+  return h(
+    "button.die-tile",
+    { type: "button", key: number, ...named, onclick: () => pick(number) },
+    closeUp(picture, dice[number - 1]),
+    h("b", number),
+  );
 }
 
-const finish = () => act("calibrate", { name: null });
-
-const dieChip = (number) => chip(ui.selected === number, () => pick(number), `die ${number}`);
-
-function groupCard({ picture, dice }, { name, numbers, bound_to: target }) {
+function groupCard(calibration, { name, numbers, bound_to: target }) {
   const rename = (to) => teach("rename", { group: name, to });
   const bind = (to) => teach("bind", { group: name, to });
+  const several = numbers.length > 1;
   return h(
     "li.group-card",
-    { key: numbers[0] },
-    closeUp(picture, dice[numbers[0] - 1]),
-    textInput(`Name of group ${name}`, name, rename, { maxlength: 60, autocapitalize: "none" }),
+    { key: numbers[0], class: several && "several" },
     group(
       "chips",
       `Dice in ${name}`,
-      numbers.map(dieChip),
-      numbers.length > 1 &&
-        button("small quiet", { onclick: () => teach("split", { group: name }) }, "Split"),
+      numbers.map((number) => dieTile(calibration, number)),
+      several && button("small quiet", { onclick: () => teach("split", { group: name }) }, "Split"),
     ),
+    textInput(`Name of group ${name}`, name, rename, { autocapitalize: "none" }),
     textInput(`Bind ${name} to`, target ?? "", bind, {
       placeholder: "Element or pool",
       list: "targets",
+      autocapitalize: "none",
     }),
   );
 }
 
-function mover({ groups }, number) {
+function mover(calibration, die) {
+  const [{ groups, picture }, { number }] = [calibration, die];
   const move = async (to) => (await teach("move", { number, to })) && change({ selected: null });
   const option = ({ name, numbers, swatch: body }) =>
     chip(numbers.includes(number), () => move(name), swatch(name, body), name);
   return editorPanel(
+    h(".logo-row", closeUp(picture, die), logoEditor(calibration, die)),
     group("chips", `Group of die ${number}`, `Die ${number} is`, groups.map(option)),
     textInput("A new group's name", "", (to) => to && move(to), { placeholder: "A new group" }),
     button("small danger", { onclick: () => move("") }, "Skip this die"),

@@ -2,10 +2,11 @@
 
 import { act } from "./api.js";
 import { button, group, iconButton, stepper } from "./controls.js";
-import { closeDialog } from "./dialog.js";
 import { swatch } from "./die.js";
 import { h } from "./dom.js";
-import { edit, openEdit } from "./edits.js";
+import { edit, editStep, openEdit } from "./edits.js";
+import { editCondition, editSheet } from "./forms.js";
+import { called } from "./store.js";
 import { capital, signed } from "./words.js";
 
 const MOST_GEMS = 12;
@@ -22,10 +23,10 @@ export function characterCard(view, name, uses) {
           ".figures",
           pairs.map(([what, value]) => h("span", h("b", value), what)),
         )
-      : button("small quiet", { onclick: () => editSheet(name, sheet) }, "Set them");
+      : button("small quiet", { onclick: () => editSheet(name) }, "Set them");
   const counter = (what, value, least) =>
     stepper(`${name}'s ${what}`, h("output", value ?? h("small", "unset")), (step) =>
-      set({ [what]: Math.max((value ?? 0) + step, least) }),
+      stepSheet(name, (now) => ({ [what]: Math.max((now[what] ?? 0) + step, least) })),
     );
   const conditions = Object.entries(sheet.conditions);
   const abilities = Object.entries(sheet.abilities).map(([what, n]) => [capital(what), signed(n)]);
@@ -38,7 +39,7 @@ export function characterCard(view, name, uses) {
       rolling
         ? h("span.badge.brass", "Rolling")
         : button("small quiet", { "aria-label": `Roll as ${name}`, onclick: rollAs }, "Roll as"),
-      iconButton("edit", `Edit ${name}`, () => editSheet(name, sheet)),
+      iconButton("edit", `Edit ${name}`, () => editSheet(name)),
     ),
     uses("magic") && row("Magic", magic(name, sheet, set)),
     uses("inventory") && row("Inventory", inventory(view, name, sheet)),
@@ -52,7 +53,13 @@ export function characterCard(view, name, uses) {
 }
 
 export function removable(says, onremove, ...content) {
-  return h("span.tag", ...content, iconButton("close", `Remove ${says}`, onremove));
+  // The next tag takes this one's place, where the second tap of a double one would find it.
+  const onclick = ({ detail }) => detail < 2 && onremove();
+  return h("span.tag", ...content, iconButton("close", `Remove ${says}`, onclick));
+}
+
+function stepSheet(name, termsOn) {
+  editStep("set-character", ({ characters }) => ({ name, ...termsOn(characters[name]) }));
 }
 
 const row = (title, content) => h(".row", { key: title }, h("span.row-name", title), content);
@@ -66,7 +73,8 @@ function magic(name, { magic: left, max_magic: most }, set) {
       onclick: () => set({ magic: at + 1 === left ? at : at + 1 }),
     });
   const count = h("output", { "aria-label": `${name}'s Magic` }, `${left} of ${most}`);
-  const step = (by) => set({ magic: Math.min(Math.max(left + by, 0), most) });
+  const step = (by) =>
+    stepSheet(name, (now) => ({ magic: Math.min(Math.max(now.magic + by, 0), now.max_magic) }));
   return h(
     ".magic",
     most <= MOST_GEMS
@@ -77,13 +85,13 @@ function magic(name, { magic: left, max_magic: most }, set) {
 }
 
 function inventory(view, character, sheet) {
-  const slot = ({ name: item, element }) =>
+  const slot = ({ name: item, element }, at) =>
     removable(
       item,
-      () => edit("remove-item", { character, item }),
-      element && swatch(element),
+      () => edit("remove-item", { character, item, element, slot: at + 1 }),
+      element && swatch(called(element)),
       item,
-      element && h("small", `${element}, ${view.elements[element]}`),
+      element && h("small", `${called(element)}, ${view.elements[element]}`),
     );
   const add = () => openEdit("add-item", { given: { character } });
   return h(
@@ -95,8 +103,7 @@ function inventory(view, character, sheet) {
 
 function conditionTags(character, conditions) {
   const tag = ([name, filled]) => {
-    const open = () =>
-      openEdit("set-condition", { given: { character, name }, filled, title: name });
+    const open = () => editCondition(character, name);
     const how = [filled.level, filled.approach].filter(Boolean).join(", ");
     return removable(
       name,
@@ -115,16 +122,4 @@ function conditionTags(character, conditions) {
     conditions.map(tag),
     iconButton("plus", `Add a condition for ${character}`, add),
   );
-}
-
-function editSheet(name, { magic: left, max_magic, level, boons, approaches, abilities }) {
-  const dice = Object.entries(approaches).map(([approach, n]) => [approach.toLowerCase(), n]);
-  const ability = Object.entries(abilities).map((pair) => pair.join("="));
-  const remove = async () => (await edit("remove-character", { name })) && closeDialog();
-  openEdit("set-character", {
-    title: name,
-    given: { name },
-    filled: { magic: left, max_magic, level, boons, ability, ...Object.fromEntries(dice) },
-    extra: button("danger", { onclick: remove }, "Remove the character"),
-  });
 }

@@ -3,7 +3,7 @@
 import { chip, group, select, stepper, textInput } from "./controls.js";
 import { swatch } from "./die.js";
 import { h } from "./dom.js";
-import { store } from "./store.js";
+import { called, store } from "./store.js";
 import { capital } from "./words.js";
 
 // With none of these in the campaign, a term that names one has nothing to ask.
@@ -26,6 +26,8 @@ export function field(term, value, onchange, { free = false } = {}) {
     input,
   );
 }
+
+const shown = (term, name) => (term.suggest === "elements" ? called(name) : name);
 
 function numberInput(title, term, value, onchange) {
   const onstep = (step) => {
@@ -66,7 +68,7 @@ function wordsInput(title, term, value, onchange, free) {
   }
   const own = term.suggest === "spells" && value?.includes("=");
   const names = new Set([...term.suggestions, ...(value && !own ? [value] : [])]);
-  const options = [...names].map((name) => [name, capital(name)]);
+  const options = [...names].map((name) => [name, capital(shown(term, name))]);
   if (!term.required || !value) options.unshift(["", term.required ? "Choose…" : "None"]);
   if (term.suggest === "spells") options.push([own ? value : OWN_RECIPE, "A recipe of your own…"]);
   const chooser = select(title, value ?? "", options, onchange);
@@ -82,7 +84,8 @@ function listInput(title, term, value, onchange) {
     const others = chosen.filter((each) => each !== name);
     const pressed = others.length < chosen.length;
     const toggle = () => onchange(pressed ? others : [...others, name]);
-    return chip(pressed, toggle, Object.hasOwn(store.view.elements, name) && swatch(name), name);
+    const isElement = Object.hasOwn(store.view.elements, name);
+    return chip(pressed, toggle, isElement && swatch(called(name)), shown(term, name));
   };
   return group("chips", title, [...new Set([...term.suggestions, ...chosen])].map(option));
 }

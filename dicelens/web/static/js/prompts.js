@@ -1,26 +1,14 @@
 // What the roll asks of the player next: an answer, a choice, or nothing more.
 
 import { act } from "./api.js";
-import { button, group, hint, warning } from "./controls.js";
+import { button, group, warning } from "./controls.js";
 import { swatch } from "./die.js";
 import { h } from "./dom.js";
 import { openEdit } from "./edits.js";
 import { icon } from "./icons.js";
-import { closeUp } from "./picture.js";
-import { chosenGame } from "./store.js";
-import { colours, missedDie, remover, values } from "./tray.js";
-import { capital, dieName, isOpen } from "./words.js";
-
-const OF_VALUE = ["value", "cut-off", "cocked"];
-const ACCEPTING = {
-  "maybe-missed": "They are all there",
-  "maybe-not-a-die": "It is a die",
-  others: "None belongs to this roll",
-  repeat: "Score it again",
-  "too-few": "Go on with these",
-  "too-many": "Count them all",
-};
-const MOST_TO_REMOVE = 6;
+import { bringIntoView, question } from "./questions.js";
+import { called, chosenGame } from "./store.js";
+import { capital, isOpen } from "./words.js";
 
 export function choose(roll, option) {
   return act("choose", { stamp: roll.stamp, option: option.key });
@@ -42,50 +30,12 @@ export function afterword(view, roll) {
   return h(".afterword", working(roll.result), h(".actions", followUps(view, roll)));
 }
 
-/** One question at a time: answering it often settles the rest. */
-function question(view, roll) {
-  const [asked, ...others] = roll.result.questions;
-  const named = roll.dice.filter(({ number }) => asked.dice.includes(number));
-  const { kind } = asked;
-  // Giving a value settles every doubt about it, where accepting would take a tap for each.
-  const accept = () =>
-    OF_VALUE.includes(kind)
-      ? act("fix-die", { stamp: roll.stamp, number: named[0].number, value: named[0].value })
-      : act("accept", { stamp: roll.stamp, question: asked.id });
-  const removable =
-    ["doubled", "too-many", "whose"].includes(kind) && named.length <= MOST_TO_REMOVE;
-  const addable = ["too-few", "maybe-missed", "others"].includes(kind);
-  return h(
-    ".question",
-    { key: asked.id },
-    h(
-      "p",
-      named.length === 1 && closeUp(roll.picture, named[0]),
-      h("span", asked.text, others.length > 0 && h("span.badge", `${others.length} more`)),
-    ),
-    h(
-      ".answers",
-      OF_VALUE.includes(kind) && values(roll, named[0]),
-      kind === "colour" && colours(view, roll, named[0]),
-      (addable || kind === "missing") && h("span", "Add one that shows"),
-      kind === "missing" && missedDie(roll, asked.id.slice("missing:".length)),
-      addable && missedDie(roll, null),
-      kind === "maybe-not-a-die" && remover(roll, named[0], "It is no die"),
-      removable &&
-        named.map((die) => remover(roll, die, `Remove die ${die.number} (${dieName(die)})`)),
-      asked.acceptable &&
-        button("primary small", { onclick: accept }, ACCEPTING[kind] ?? "It is right"),
-    ),
-    roll.advice.length > 0 && hint(roll.advice.join(" ")),
-  );
-}
-
 function choices(roll) {
   const choice = (option, at) => {
     // A label is "what (its recipe) for its cost" or "what: its meaning".
     const priced = option.cost === null ? option.label : option.label.replace(/,? for [^()]*$/, "");
     const [, what, detail] = priced.match(/^(.*?)(?: \((.*)\))?$/s);
-    const [title, meaning] = detail ? [what, detail] : what.split(/(?<="): /);
+    const [title, meaning] = detail ? [what, detail] : (what.match(/^(.*?"): (.*)$/s)?.slice(1) ?? [what]);
     const cost = option.cost ? [h("b", option.cost), "Magic"] : "Free";
     return h(
       "button.choice",
@@ -96,6 +46,7 @@ function choices(roll) {
         "aria-label": option.label,
         "aria-keyshortcuts": at < 9 ? at + 1 : null,
         onclick: () => choose(roll, option),
+        created: at === 0 ? bringIntoView : null,
       },
       at < 9 && h("kbd", at + 1),
       h("span.what", h("b", title), meaning && h("small", meaning)),
@@ -106,8 +57,10 @@ function choices(roll) {
 }
 
 function answers(oracle) {
-  const row = ({ colour, value, question: asked, answer }) =>
-    h("div", h("dt", swatch(colour), `${capital(colour)} ${value} · ${asked}`), h("dd", answer));
+  const row = ({ colour, value, question: asked, answer }) => {
+    const die = `${capital(called(colour))} ${value}`;
+    return h("div", h("dt", swatch(called(colour)), `${die} · ${asked}`), h("dd", answer));
+  };
   return h("dl.oracle", oracle.map(row));
 }
 

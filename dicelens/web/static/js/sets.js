@@ -1,9 +1,11 @@
 // The dice sets: which one names the colours, how well it tells them apart, and teaching one.
 
 import { act } from "./api.js";
-import { button, hint, section, select, submit, warning } from "./controls.js";
+import { button, hint, iconButton, section, select, submit, warning } from "./controls.js";
 import { dieFace } from "./die.js";
 import { h } from "./dom.js";
+import { logoName } from "./logos.js";
+import { mendColour, undoLessonButton } from "./mending.js";
 import { change } from "./store.js";
 import { counted } from "./words.js";
 
@@ -25,9 +27,13 @@ export function setsSection({ sets, calibration }) {
             inUse.colours.map((colour) => swatchCard(colour, inUse.pairs)),
           ),
           inUse.warnings.map(warning),
-          !calibration && button("", { onclick: () => calibrate(name) }, "Teach it more"),
+          inUse.faces.length > 0 && hint(`It knows ${inUse.faces.map(logoName).join(", ")}.`),
+          !calibration && [
+            button("", { onclick: () => calibrate(name) }, "Teach it more"),
+            undoLessonButton(inUse),
+          ],
         ]
-      : hint("Teach it your own dice, and it will tell apart marbled ones and near twins."),
+      : hint("Teach it your own dice, and it will tell apart marbled ones and near twins, and read logos."),
     !calibration && newSet(inUse ? "" : "primary"),
   );
 }
@@ -67,5 +73,6 @@ function swatchCard({ name, examples, body, pips, bound_to: target }, pairs) {
       h("b", name, target && ` is ${target}`),
       h("small", counted(examples, "example"), twin && ` · ${apart}% apart from ${twin}`),
     ),
+    iconButton("edit", `Mend ${name}`, () => mendColour(name)),
   );
 }

@@ -14,10 +14,10 @@ import {
 } from "./controls.js";
 import { swatch } from "./die.js";
 import { h } from "./dom.js";
-import { openEdit } from "./edits.js";
 import { field, isMoot } from "./fields.js";
+import { addCharacter } from "./forms.js";
 import { icon } from "./icons.js";
-import { change, chosenGame, ui } from "./store.js";
+import { called, change, chosenGame, ui } from "./store.js";
 import { label, percent, toneOf } from "./words.js";
 
 const LONGEST_FRACTION = 13;
@@ -43,7 +43,6 @@ export function setupPane(view) {
 }
 
 function actors({ state, intent }) {
-  const add = () => openEdit("add-character");
   const actor = (name, words) =>
     chip(intent.actor === name, () => act("set-up", { actor: name }), words);
   return group(
@@ -52,8 +51,8 @@ function actors({ state, intent }) {
     Object.keys(state.characters).map((name) => actor(name, name)),
     actor(null, "Nobody"),
     Object.keys(state.characters).length
-      ? iconButton("plus", "New character", add)
-      : button("quiet small", { onclick: add }, icon("plus"), "New character"),
+      ? iconButton("plus", "New character", addCharacter)
+      : button("quiet small", { onclick: addCharacter }, icon("plus"), "New character"),
   );
 }
 
@@ -117,7 +116,7 @@ function plan(setup) {
     setup.by_colour &&
       h(
         ".needs",
-        setup.needs.map(({ role }) => h("span.tag", swatch(role), role)),
+        setup.needs.map(({ role }) => h("span.tag", swatch(called(role)), called(role))),
       ),
     setup.steps.length > 0 && hint(setup.steps.join(" ")),
     setup.count === 0 &&

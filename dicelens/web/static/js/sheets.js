@@ -4,14 +4,15 @@ import { characterCard, removable } from "./characters.js";
 import { button, chip, hint, iconButton, section, select, stepper } from "./controls.js";
 import { swatch } from "./die.js";
 import { h } from "./dom.js";
-import { edit, openEdit } from "./edits.js";
-import { change, chosenGame, ui } from "./store.js";
+import { edit, editStep, openEdit } from "./edits.js";
+import { addCharacter, startClock } from "./forms.js";
+import { called, change, chosenGame, ui } from "./store.js";
 import { capital } from "./words.js";
 
 const PENALTIES = [1, 2, 3, 4, 5];
 
 export function sheetsPane(view) {
-  const { characters, scene, banes, clocks, settings } = view.state;
+  const { characters, scene, banes, clocks } = view.state;
   const uses = (part) => ui.everyTracker || chosenGame(view).uses.includes(part);
   const any = (tracker) => Object.keys(tracker).length > 0;
   const add = (says, name) => iconButton("plus", says, () => openEdit(name));
@@ -19,7 +20,7 @@ export function sheetsPane(view) {
   return [
     section(
       "Characters",
-      add("Add a character", "add-character"),
+      iconButton("plus", "Add a character", addCharacter),
       Object.keys(characters).map((name) => characterCard(view, name, uses)),
       !any(characters) &&
         hint("Add a character, and rolls will keep their Magic, boons and conditions."),
@@ -43,7 +44,7 @@ export function sheetsPane(view) {
     (uses("clocks") || any(clocks)) &&
       section(
         "Clocks",
-        add("Start a clock", "set-clock"),
+        iconButton("plus", "Start a clock", startClock),
         Object.entries(clocks).map(clock),
         !any(clocks) && hint("No threat is counting down."),
       ),
@@ -55,10 +56,12 @@ export function sheetsPane(view) {
         () => change({ everyTracker: !ui.everyTracker }),
         "Show every game's trackers",
       ),
-      button("small", { onclick: () => openEdit("settings", { filled: settings }) }, "Rulings"),
+      button("small", { onclick: editRulings }, "Rulings"),
     ),
   ];
 }
+
+const editRulings = () => openEdit("settings", { current: ({ settings }) => settings });
 
 function element([colour, name], scarcity) {
   const status = scarcity?.status ?? "available";
@@ -76,8 +79,8 @@ function element([colour, name], scarcity) {
   return h(
     ".element",
     { class: status },
-    h("span", swatch(colour), h("b", capital(name)), h("small", colour)),
-    select(`${capital(name)} (${colour})`, value, options, set),
+    h("span", swatch(called(colour)), h("b", capital(name)), h("small", called(colour))),
+    select(`${capital(name)} (${called(colour)})`, value, options, set),
   );
 }
 
@@ -86,7 +89,9 @@ function bane(name, steps, meaning) {
     ".card.tracker",
     { key: name },
     h("span", h("b", name), h("small", meaning)),
-    stepper(name, h("output", steps), (by) => edit("set-bane", { name, steps: steps + by })),
+    stepper(name, h("output", steps), (by) =>
+      editStep("set-bane", ({ banes }) => ({ name, steps: Math.max((banes[name] ?? 0) + by, 0) })),
+    ),
   );
 }
 
@@ -101,7 +106,7 @@ function clock([name, { left, size }]) {
   const step = (by) =>
     by < 0
       ? edit("tick-clock", { name })
-      : edit("set-clock", { name, left: Math.min(left + 1, size) });
+      : editStep("set-clock", ({ clocks }) => ({ name, left: Math.min(clocks[name].left + 1, size) }));
   return h(
     ".card.tracker",
     { key: name, class: left === 0 && "fired" },

@@ -6,7 +6,7 @@ import { closeDialog, openDialog } from "./dialog.js";
 import { swatch } from "./die.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
-import { change, ui } from "./store.js";
+import { called, change, store, ui } from "./store.js";
 import { colourChips, faceButtons } from "./tray.js";
 
 export function sourceBar(view) {
@@ -52,8 +52,9 @@ function photoButton(kind, picture, words, props = {}) {
     if (target.files.length) await sendPhoto(target.files[0]);
     target.value = ""; // or choosing the same file again would go unnoticed
   };
-  const input = { type: "file", accept: "image/*,.heic,.heif", onchange, ...props };
-  if (props.capture) input.accept = "image/*";
+  const input = { type: "file", accept: "image/*", onchange, ...props };
+  // Safari may turn a photo into HEIC if that is named.
+  if (store.view.reads_heic && !props.capture) input.accept += ",.heic,.heif";
   return h(
     "label.button",
     { class: kind },
@@ -73,7 +74,7 @@ function openSamples() {
 
 function typedInput({ setup }) {
   const example = setup.by_colour
-    ? setup.needs.map(({ role }, at) => `${role} ${(at % 6) + 1}`)
+    ? setup.needs.map(({ role }, at) => `${called(role)} ${(at % 6) + 1}`)
     : [6, 3, 2, 5, 1, 4].slice(0, setup.count || 3);
   return textInput("Type dice", ui.typed, () => {}, {
     placeholder: `Type dice: ${example.join(", ")}`,
@@ -102,7 +103,8 @@ function openPad() {
       .map((entry) => entry.trim())
       .filter(Boolean);
   const write = (all) => change({ typed: all.join(", ") });
-  const byColour = ({ role }) => {
+  const byColour = (need) => {
+    const role = called(need.role);
     const own = (entry) => entry.startsWith(`${role} `);
     const value = Number(entries().find(own)?.slice(role.length));
     const put = (face) => write([...entries().filter((entry) => !own(entry)), `${role} ${face}`]);
@@ -129,7 +131,7 @@ function openPad() {
       hint(view.setup.pick_up ?? view.setup.problem),
       view.setup.by_colour ? view.setup.needs.map(byColour) : anyDice(view),
       h(
-        ".typing",
+        ".typing.pinned",
         typedInput(view),
         iconButton("undo", "Take back the last die", () => write(entries().slice(0, -1))),
         rollButton(),

@@ -5,13 +5,14 @@ import { hint, iconButton, section, textInput, warning } from "./controls.js";
 import { dieFace } from "./die.js";
 import { h } from "./dom.js";
 import { edit, openEdit } from "./edits.js";
-import { change, ui } from "./store.js";
+import { called, change, ui } from "./store.js";
 import { percent } from "./words.js";
 
 export function spellsPane(view) {
   const { spells = [], problem } = view.spellbook;
   const wanted = ui.spellSearch.trim().toLowerCase();
-  const words = ({ name, text, recipe }) => [name, text, ...Object.keys(recipe)].join(" ");
+  const words = ({ name, text, recipe }) =>
+    [name, text, ...Object.keys(recipe), ...Object.keys(recipe).map(called)].join(" ");
   const found = spells.filter((spell) => words(spell).toLowerCase().includes(wanted));
   const search = (spellSearch) => change({ spellSearch });
   return section(
@@ -38,7 +39,10 @@ function entry({ intent, state, forms }, spell) {
     (await act("set-up", { game, terms: { spell: name } })) &&
     matchMedia("(max-width: 1079px)").matches &&
     change({ pane: "play" });
-  const part = ([colour, value]) => h("span", dieFace({ value, colour }), `${colour} ${value}`);
+  const part = ([element, value]) => {
+    const colour = called(element);
+    return h("span", dieFace({ value, colour }), `${colour} ${value}`);
+  };
   return h(
     "li",
     { key: name },

@@ -8,6 +8,7 @@ import { h } from "./dom.js";
 import { icon } from "./icons.js";
 import { viewport } from "./picture.js";
 import { afterword, prompt } from "./prompts.js";
+import { misnaming } from "./questions.js";
 import { sampleButtons, sourceBar } from "./sources.js";
 import { change, chosenGame, ui } from "./store.js";
 import { editor, select, stressOf, tray } from "./tray.js";
@@ -37,6 +38,7 @@ export function stage(view) {
 /** What a roll's heading says, which is also what a screen reader hears first. */
 export function headlineOf({ status, result }) {
   if (status === "stuck") return "This roll cannot be scored";
+  if (misnaming(result)) return "Check a colour, please";
   return result.headline ?? HELD[result.questions[0].kind] ?? "A second look, please";
 }
 

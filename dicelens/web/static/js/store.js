@@ -33,3 +33,6 @@ export function change(changes = {}) {
 
 /** The description of the game that is set up. */
 export const chosenGame = (view) => view.forms.games.find(({ name }) => name === view.intent.game);
+
+/** The player's own name for the die that the rules call by this colour. */
+export const called = (colour) => new Map(store.view.called).get(colour) ?? colour;

@@ -4,8 +4,8 @@ import { announce, keepingFocus, listenForKeys } from "./access.js";
 import { connect } from "./api.js";
 import { openCamera } from "./camera.js";
 import { keepFilming } from "./capture.js";
-import { iconButton, prose } from "./controls.js";
-import { dialog } from "./dialog.js";
+import { prose } from "./controls.js";
+import { dialog, refusal } from "./dialog.js";
 import { useSwatches } from "./die.js";
 import { h, render } from "./dom.js";
 import { fairnessSection } from "./fairness.js";
@@ -52,6 +52,7 @@ function page(view) {
     ".table",
     { "data-pane": side === ui.pane ? "side" : ui.pane },
     header(view),
+    toasts(),
     setupPane(view),
     stage(view),
     h("nav.tabs", { "aria-label": "Panes" }, Object.entries(PANES).map(tab)),
@@ -65,14 +66,13 @@ function page(view) {
 }
 
 function toasts() {
-  const dismiss = iconButton("close", "Dismiss", () => change({ error: "" }));
   return h(
     ".toasts",
     { role: "alert" },
     ui.fault
       ? h("p.toast", h("span", prose(ui.fault)))
       : !ui.connected && h("p.toast.offline", "The table cannot be reached. Trying again…"),
-    ui.error && !ui.dialog && h("p.toast", h("span", prose(ui.error)), dismiss),
+    ui.error && !ui.dialog && refusal(),
   );
 }
 
@@ -85,7 +85,7 @@ function draw() {
   try {
     const { view } = store;
     useSwatches(view?.sets.in_use?.colours ?? []);
-    keepingFocus(() => render(document.querySelector("#page"), [view && page(view), toasts()]));
+    keepingFocus(() => render(document.querySelector("#page"), view ? page(view) : toasts()));
     if (view) announce(view);
   } finally {
     drawing = false;

@@ -5,7 +5,7 @@ import { button, chip, group, iconButton } from "./controls.js";
 import { dieFace, swatch } from "./die.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
-import { change, ui } from "./store.js";
+import { called, change, ui } from "./store.js";
 import { dieName } from "./words.js";
 
 const MOST_IN_A_COLUMN = 2;
@@ -102,7 +102,7 @@ export function faceButtons(says, { colour, sides = 6, value: chosen }, onclick)
 }
 
 export function colourChips(view, says, chosen, onclick) {
-  const wanted = view.setup.by_colour ? view.setup.needs.map(({ role }) => role) : [];
+  const wanted = view.setup.by_colour ? view.setup.needs.map(({ role }) => called(role)) : [];
   const option = (name) => chip(name === chosen, () => onclick(name), swatch(name), name);
   return group("chips", says, [...new Set([...wanted, ...view.colours])].map(option));
 }
