@@ -12,12 +12,13 @@ from unittest import mock
 
 import dicelens
 from dicelens.cli.app import main
+from dicelens.cli.doctor import Finding, Health
 from dicelens.rules.core.game import Game
 from dicelens.rules.core.outcome import Choice
 from dicelens.rules.core.terms import terms_of
 from dicelens.rules.games.registry import EDITS
 from dicelens.table.question import Question
-from dicelens.vision.sources.cameras import Camera
+from dicelens.vision.sources.cameras import Webcam
 from dicelens.vision.sources.source import SourceStatus
 from tests.cli.commands import all_commands, arguments_of, flags_of
 from tests.web.serving import route_names
@@ -136,7 +137,8 @@ def json_keys():
     throw = dicelens.Throw(reading, None, mock.Mock(moved=(True,), time_s=0.0))
     yield from _keys("read", reading.to_json())
     yield from _keys("watch", throw.to_json())
-    yield from _keys("cameras", Camera(0, None).to_json())
+    yield from _keys("cameras", Webcam(0, None).to_json())
+    yield from _keys("doctor", Finding(Health.OK, "").to_json("video"))
     with tempfile.TemporaryDirectory() as home, mock.patch.dict(os.environ, DICELENS_HOME=home):
         for line in map(str.strip, JSON_LINES.strip().splitlines()):
             command, dashes, rest = line.partition(" --")

@@ -25,6 +25,7 @@ COMMANDS: dict[str, tuple[str, ...]] = {
     "serve": ("serve",),
     "watch": ("watch",),
     "cameras": ("cameras",),
+    "doctor": ("doctor",),
     "playing": ("cast", "roll", "odds"),
     "books": ("spells", "oracles", "games"),
     "trackers": ("character", "inventory", "condition", "scene", "bane", "clock", "campaign"),

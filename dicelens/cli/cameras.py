@@ -11,21 +11,22 @@ def register(app: typer.Typer) -> None:
 
 
 def cameras(as_json: JsonFlag = False) -> None:
-    """List the cameras that are plugged in, with the number that `watch` and `--camera` take.
+    """List the cameras by name, each with the number that `watch` and `--camera` take.
 
     Each is switched on for one picture.
 
     Example: dicelens cameras
     """
-    from dicelens.vision.sources.cameras import list_cameras, no_camera_remedy
+    from dicelens.vision.sources.cameras import Machine
 
-    found = list_cameras()
+    machine = Machine()
+    found = list(machine.survey())
     if not found:
-        tell(f"No camera was found. {no_camera_remedy()}")
+        tell(f"No camera was found. {machine.no_camera_remedy()}")
     for camera in found:
         if as_json:
             print_json(camera.to_json())
         else:
-            state = camera.problem or f"{camera.width}x{camera.height}"
+            state = camera.problem or "{width}x{height}".format(**camera.to_json())
             line = f"{camera.number}  {camera.name or 'Camera'}: {state}"
             console().print(printable(line), style="yellow" if camera.problem else None)

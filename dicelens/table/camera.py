@@ -8,7 +8,6 @@ from itertools import count
 from typing import Self
 
 import cv2
-import numpy as np
 
 from dicelens.calibration.naming import name_dice
 from dicelens.calibration.sets.model import DiceSet
@@ -17,7 +16,6 @@ from dicelens.errors import DicelensError
 from dicelens.table.throw import Throw
 from dicelens.vision.aim import Aim, is_dark, judge_aim
 from dicelens.vision.detect.detector import see
-from dicelens.vision.pixels import Pixels
 from dicelens.vision.sources.choosing import Address, choose_source
 from dicelens.vision.sources.source import Frame, OnStatus, Source, SourceState, SourceStatus
 from dicelens.vision.sources.video import VideoFile
@@ -124,7 +122,7 @@ class Camera:
         look = self._tracker.last_look
         if look and look is not self._judged and (self.settled or self._aim is None):
             frame, reading = self._judged = look
-            self._aim = judge_aim(_rgb(frame), reading)
+            self._aim = judge_aim(frame.rgb(), reading)
         return self._aim
 
     def next_throw(self, until: Callable[[], bool] = lambda: False) -> Throw | None:
@@ -206,13 +204,9 @@ class Camera:
 
     def _named(self, landing: Landing, frame: Frame) -> Throw:
         reading = replace(name_dice(landing.reading, self.dice_set), file=self._file)
-        return Throw(reading, _rgb(frame), landing, owner=self.owner)
+        return Throw(reading, frame.rgb(), landing, owner=self.owner)
 
     def _tell(self, status: SourceStatus) -> None:
         self.status = status
         if self._on_status is not None:
             self._on_status(status)
-
-
-def _rgb(frame: Frame) -> Pixels:
-    return np.asarray(cv2.cvtColor(frame.image_bgr, cv2.COLOR_BGR2RGB), np.uint8)

@@ -8,7 +8,14 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import cv2
 
-OTHER_PAGES = {"/": "text/html", "/shot.jpg": "image/jpeg", "/film.mp4": "video/mp4"}
+OTHER_PAGES = {
+    "/": ("text/html", b"<h1>Webcam</h1>"),
+    "/busy": ("text/html; charset=UTF-8", b'<div id="droidcam_busy">DroidCam is Busy</div>'),
+    "/shot.jpg": ("image/jpeg", b""),
+    "/film.mp4": ("video/mp4", b""),
+    "/broken": ("multipart/x-mixed-replace", b"\xff\xd8\xff\xda\x00\x02 no pixels \xff\xd9"),
+    "/silent": ("multipart/x-mixed-replace", b"--frame"),
+}
 
 
 def jpegs(film):
@@ -26,7 +33,8 @@ def eventually(check, seconds=20):
 class Phone:
     """Streams what it is given to `show` at /video, and then repeats the last picture."""
 
-    def __init__(self, film, login=None):
+    def __init__(self, film, login=None, end_markers=True):
+        self.end_markers = end_markers
         self.login, self.stalled, self.viewers, self.port = login, False, 0, 0
         self._queue, self._step_s = deque(jpegs(film)), 1 / film.fps
         self._server = None
@@ -73,10 +81,10 @@ class Phone:
         if path != "/video" and path not in OTHER_PAGES:
             return request.send_error(404)
         request.send_response(200)
-        kind = OTHER_PAGES.get(path, "multipart/x-mixed-replace; boundary=frame")
+        kind, body = OTHER_PAGES.get(path, ("multipart/x-mixed-replace; boundary=frame", None))
         request.send_header("Content-Type", kind)
         request.end_headers()
-        return self._stream(request.wfile) if path == "/video" else None
+        return self._stream(request.wfile) if body is None else request.wfile.write(body)
 
     def _stream(self, out):
         server = self._server
@@ -85,6 +93,7 @@ class Phone:
             while self._server is server:
                 if not self.stalled:
                     jpeg = self._queue.popleft() if len(self._queue) > 1 else self._queue[0]
+                    jpeg = jpeg if self.end_markers else jpeg[:-2]
                     out.write(b"--frame\r\nContent-Type: image/jpeg\r\n\r\n" + jpeg + b"\r\n")
                 time.sleep(self._step_s)
         except OSError:

@@ -1,11 +1,14 @@
 """A real MJPEG server on loopback, and the cutting of its bytes into pictures."""
 
+import ctypes
 import json
 import os
 import signal
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from functools import partial
+from unittest import mock
 
 import cv2
 import numpy as np
@@ -14,9 +17,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dicelens.table.camera import Camera
-from dicelens.vision.sources import live, mjpeg
+from dicelens.vision.sources import mjpeg
+from dicelens.vision.sources.capture import silence_opencv
+from dicelens.vision.sources.choosing import choose_source
+from dicelens.vision.sources.live import Timing
 from dicelens.vision.sources.source import SourceError, SourceState
-from dicelens.vision.sources.streams import stream_name
+from dicelens.vision.sources.streams import open_stream, stream_name
 from tests.camera.film import Die, Film
 from tests.camera.mjpeg_server import Phone, eventually
 
@@ -31,9 +37,7 @@ def thrown_values(throw):
     return [die.value for die, moved in zip(throw.reading.dice, throw.moved, strict=True) if moved]
 
 
-def test_a_stream_that_stalls_drops_and_returns_gives_each_throw_once(monkeypatch):
-    monkeypatch.setattr(live, "RETRY_S", 0.05)
-    monkeypatch.setattr(live, "STALL_S", 1.0)
+def test_a_stream_that_stalls_drops_and_returns_gives_each_throw_once():
     throws, statuses = [], []
 
     def reaches(state):
@@ -44,7 +48,8 @@ def test_a_stream_that_stalls_drops_and_returns_gives_each_throw_once(monkeypatc
         eventually(lambda: camera.newest.time_s > start_s + seconds)
 
     with Phone(still()) as phone, ExitStack() as held:
-        camera = Camera(phone.url(), on_status=statuses.append, unattended=True)
+        source = partial(choose_source, phone.url(), timing=Timing(stall_s=1.0, retry_s=0.05))
+        camera = Camera(source, on_status=statuses.append)
         held.callback(camera.stop)
         camera.start(throws.append)
         rests()
@@ -108,6 +113,9 @@ def test_ctrl_c_releases_the_stream_and_loses_no_throw():
         ("/video?token=hunter2", "ada:hunter2", "denied"),
         ("/hunter2", "ada:right", "404"),
         ("/", "ada:right", "web page"),
+        ("/busy", "ada:right", "is in use: DroidCam"),
+        ("/broken", "ada:right", "are damaged"),
+        ("/silent", "ada:right", "the video's own address"),
         ("/shot.jpg", "ada:right", "one photo"),
         ("/film.mp4", "ada:right", "not MJPEG"),
     ],
@@ -118,6 +126,30 @@ def test_a_wrong_address_is_explained_and_its_secrets_are_kept(cli, path, login,
     assert (run.status, run.out) == (1, "")
     assert said in run.err
     assert not any(secret in run.err for secret in ("hunter2", "ada:"))
+
+
+def test_a_stream_without_end_markers_plays_the_same_pictures_in_silence(capfd):
+    pictures = []
+    for end_markers in (True, False):
+        with (
+            Phone(still(A, B), end_markers=end_markers) as phone,
+            closing(open_stream(phone.url())) as feed,
+        ):
+            pictures.append(feed.read())
+    assert np.array_equal(*pictures)
+    assert cv2.absdiff(pictures[0], next(still(A, B).frames())[0].image_bgr).mean() < 3
+    assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize("level", [None, "32"])
+def test_on_windows_the_log_level_reaches_the_runtime_that_ffmpeg_reads(monkeypatch, level):
+    monkeypatch.setattr(ctypes, "cdll", libraries := mock.Mock())
+    with mock.patch.dict(
+        os.environ, {"OPENCV_FFMPEG_LOGLEVEL": level} if level else {}, clear=True
+    ):
+        silence_opencv("win32")
+    told = [call.args[0].decode() for call in libraries.msvcrt._putenv.mock_calls]
+    assert told == [f"OPENCV_FFMPEG_LOGLEVEL={level or -8}", "OPENCV_LOG_LEVEL=SILENT"]
 
 
 def test_a_server_that_speaks_no_rtsp_is_explained_without_ffmpegs_words(capfd):
@@ -169,8 +201,7 @@ def test_pictures_come_whole_however_the_bytes_arrive(piece):
     assert [jpeg for each in pieces for jpeg in splitter.feed(each)] == whole
 
 
-def test_a_picture_that_never_ends_is_given_up(monkeypatch):
-    monkeypatch.setattr(mjpeg, "LARGEST_JPEG", 5000)
-    splitter = mjpeg.JpegSplitter()
+def test_a_picture_that_never_ends_is_given_up():
+    splitter = mjpeg.JpegSplitter(largest_bytes=5000)
     assert splitter.feed(small_jpeg(0)[:-2] + bytes(6000)) == []
     assert splitter.feed(b"\xff\xd9" + small_jpeg(9)) == [small_jpeg(9)]

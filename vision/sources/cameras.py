@@ -1,153 +1,217 @@
-"""Cameras by number: opening one well on each system, and saying why one will not open."""
+"""A machine's cameras: their names, opening one well, and saying why one will not open."""
 
 import os
 import sys
-import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 import cv2
 
-from dicelens.vision.sources.capture import CaptureFeed, open_capture
-from dicelens.vision.sources.source import Feed, SourceError
+from dicelens.vision.pixels import Pixels
+from dicelens.vision.sources import raspberry_pi
+from dicelens.vision.sources.capture import CaptureFeed, Opener, open_capture
+from dicelens.vision.sources.source import FPS, HEIGHT, WIDTH, Feed, SourceError
 
-SYSTEM = sys.platform
-LINUX_DEVICES = Path("/dev")
-LINUX_DESCRIPTIONS = Path("/sys/class/video4linux")
-MOST_CAMERAS = 10
 # Windows' default, Media Foundation, can take 20 seconds to open a camera.
 BACKENDS = {"linux": cv2.CAP_V4L2, "win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}
 PRIVACY_SETTINGS = {
     "darwin": "allow your terminal under System Settings > Privacy & Security > Camera",
     "win32": "allow desktop apps under Settings > Privacy & security > Camera",
 }
+# Where cameras can only be found by trying, a busy one looks like a missing one.
+MISSES_IN_A_ROW = 2
 
 
 @dataclass(frozen=True, slots=True)
-class Camera:
-    """A camera that is plugged in: its picture's size, or else the `problem` with it."""
+class Webcam:
+    """A camera that is plugged in: a picture from it, or else the `problem` with it."""
 
     number: int
     name: str | None
-    width: int | None = None
-    height: int | None = None
+    image_bgr: Pixels | None = field(default=None, repr=False, compare=False)
     problem: str | None = None
 
     def to_json(self) -> dict[str, Any]:
         """The camera as `dicelens cameras --json` prints it."""
+        height, width = (None, None) if self.image_bgr is None else self.image_bgr.shape[:2]
         return {
             "number": self.number,
             "name": self.name,
-            "width": self.width,
-            "height": self.height,
+            "width": width,
+            "height": height,
             "problem": self.problem,
         }
 
 
-def open_camera(number: int) -> Feed:
-    """The camera at 720p in MJPG, or as near to that as it comes."""
-    capture = open_capture(number, BACKENDS.get(SYSTEM, cv2.CAP_ANY))
-    if capture is None:
-        raise SourceError(_why_not(number))
-    for setting, value in _settings():
-        capture.set(setting, value)
-    lost = f"Camera {number} has stopped sending pictures. Check its cable."
-    return CaptureFeed(capture, never=_busy(number), lost=lost)
+def camera_names(backend: int) -> dict[int, str] | None:
+    """Each camera's name by its number, without switching any on. None if that cannot be had."""
+    try:
+        from cv2_enumerate_cameras import enumerate_cameras
+    except ImportError:  # Its compiled part is not built for Windows on ARM.
+        return None
+    return {camera.index: camera.name for camera in enumerate_cameras(backend)}
 
 
-def ask_permission(number: int) -> None:
-    """Have macOS ask whether the camera may be used, which it does only on the main thread."""
-    if SYSTEM == "darwin" and threading.current_thread() is threading.main_thread():
-        capture = open_capture(number, BACKENDS[SYSTEM])
-        if capture is not None:
+def macos_allows() -> bool:
+    """Whether the user has let this program, or its terminal, use cameras."""
+    from AVFoundation import AVAuthorizationStatusAuthorized, AVCaptureDevice, AVMediaTypeVideo
+
+    status = AVCaptureDevice.authorizationStatusForMediaType_(AVMediaTypeVideo)
+    return bool(status == AVAuthorizationStatusAuthorized)
+
+
+@dataclass(frozen=True, slots=True)
+class Machine:
+    """The cameras of a machine, reached through these parts. The defaults are this machine's."""
+
+    system: str = sys.platform
+    list_names: Callable[[int], dict[int, str] | None] = camera_names
+    opener: Opener | None = None
+    macos_allows: Callable[[], bool] = macos_allows
+    linux_devices: Path = Path("/dev")
+
+    def names(self) -> dict[int, str] | None:
+        """The cameras' names, in the order of their numbers. None where the system won't say."""
+        names = self.list_names(BACKENDS[self.system]) if self.system in BACKENDS else None
+        if names is None:
+            return None
+        return {n: names[n] for n in sorted(names) if not raspberry_pi.is_helper(names[n])}
+
+    def survey(self, warm_up_frames: int = 0) -> Iterator[Webcam]:
+        """Switch each camera on for one picture, after it has had some frames to find its level."""
+        self.ask_permission()
+        if (names := self.names()) is not None:
+            yield from (self._try(number, name, warm_up_frames) for number, name in names.items())
+            return
+        misses = 0
+        for number in count():
+            webcam = self._try(number, None, warm_up_frames)
+            misses = misses + 1 if webcam.problem == self._missing_or_busy(number) else 0
+            if misses == MISSES_IN_A_ROW:
+                return
+            if not misses:
+                yield webcam
+
+    def ask_permission(self) -> None:
+        """Have macOS ask whether cameras may be used, which it does only on the main thread."""
+        if self._forbidden() and (capture := self._capture(0)) is not None:
             capture.release()
 
+    def open(self, number: int) -> Feed:
+        """The camera at 720p in MJPG, or as near to that as it comes."""
+        names = self.names()
+        name = (names or {}).get(number)
+        title = camera_title(number, name)
+        # OpenCV prints straight to standard error when macOS fails it, so it is not asked in vain.
+        if self._forbidden():
+            raise SourceError(
+                f"macOS has not allowed the use of cameras. Say yes when it asks, or "
+                f"{PRIVACY_SETTINGS[self.system]}. Then run the command again."
+            )
+        if names is not None and name is None:
+            raise SourceError(self._not_listed(number))
+        lost = f"No more pictures come from {title}. Check its cable."
+        if names is not None and number in (ribbons := raspberry_pi.ribbon_cameras(names)):
+            return raspberry_pi.RibbonFeed(ribbons.index(number), title, lost=lost)
+        if (capture := self._capture(number)) is None:
+            raise SourceError(self._why_not(number, name))
+        for setting, value in self._settings():
+            capture.set(setting, value)
+        return CaptureFeed(capture, self._backend, never=self._busy(title), lost=lost)
 
-def list_cameras() -> list[Camera]:
-    """Try each camera for one picture. Only Linux names them, or tells of one that won't open."""
-    if SYSTEM == "linux":
-        return [_try(number) for number in _linux_numbers()]
-    cameras: list[Camera] = []
-    for number in range(MOST_CAMERAS):
-        camera = _try(number)
-        if camera.problem != _why_not(number):
-            cameras.append(camera)
-        # Numbers have no gaps here, but a busy camera looks like a missing one: go one further.
-        elif number > (cameras[-1].number + 1 if cameras else 0):
-            break
-    return cameras
+    def no_camera_remedy(self) -> str:
+        """What to do when no camera answers."""
+        if privacy := PRIVACY_SETTINGS.get(self.system):
+            return f"Plug one in, close other programs that use it, and {privacy}."
+        return "Plug one in, or use a phone with `dicelens serve --lan`."
 
+    @property
+    def _backend(self) -> int:
+        return BACKENDS.get(self.system, cv2.CAP_ANY)
 
-def no_camera_remedy() -> str:
-    """What to do when no camera answers."""
-    privacy = PRIVACY_SETTINGS.get(SYSTEM)
-    if privacy is None:
-        return "Plug one in, or give the URL of a phone's webcam app."
-    return f"Plug one in, close other programs that use it, and {privacy}."
+    def _capture(self, number: int) -> cv2.VideoCapture | None:
+        return open_capture(number, self._backend, opener=self.opener)
 
+    def _forbidden(self) -> bool:
+        return self.system == "darwin" and not self.macos_allows()
 
-def _settings() -> list[tuple[int, float]]:
-    # Left alone, cameras open at 640x480 and in YUYV, which USB 2 carries at 10 fps in 720p.
-    size = [(cv2.CAP_PROP_FRAME_WIDTH, 1280.0), (cv2.CAP_PROP_FRAME_HEIGHT, 720.0)]
-    mjpg = (cv2.CAP_PROP_FOURCC, float(cv2.VideoWriter.fourcc(*"MJPG")))
-    if SYSTEM == "linux":
-        # Two buffers in place of four. With one, the driver drops every second frame.
-        return [mjpg, *size, (cv2.CAP_PROP_FPS, 30.0), (cv2.CAP_PROP_BUFFERSIZE, 2.0)]
-    if SYSTEM == "win32":
-        # DirectShow forgets the format whenever the size is set.
-        return [*size, mjpg]
-    return size
+    def _try(self, number: int, name: str | None, warm_up_frames: int) -> Webcam:
+        try:
+            with closing(self.open(number)) as feed:
+                for _ in range(warm_up_frames):
+                    feed.read()
+                return Webcam(number, name, feed.read())
+        except SourceError as error:
+            return Webcam(number, name, problem=str(error))
 
+    def _settings(self) -> list[tuple[int, float]]:
+        # Left alone, cameras open at 640x480 and in YUYV, which USB 2 carries at 10 fps in 720p.
+        size = [(cv2.CAP_PROP_FRAME_WIDTH, WIDTH), (cv2.CAP_PROP_FRAME_HEIGHT, HEIGHT)]
+        mjpg = (cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+        if self.system == "linux":
+            # Two buffers in place of four. With one, the driver drops every second frame.
+            return [mjpg, *size, (cv2.CAP_PROP_FPS, FPS), (cv2.CAP_PROP_BUFFERSIZE, 2)]
+        if self.system == "win32":
+            # DirectShow forgets the format whenever the size is set.
+            return [*size, mjpg]
+        return [*size]
 
-def _why_not(number: int) -> str:
-    if SYSTEM != "linux":
-        return f"Camera {number} is missing, busy or not allowed. {no_camera_remedy()}"
-    device = LINUX_DEVICES / f"video{number}"
-    if not device.exists():
+    def _not_listed(self, number: int) -> str:
+        device = self.linux_devices / f"video{number}"
+        if self.system == "linux" and device.exists():
+            return f"{device} is a helper device, with no pictures. Pick from `dicelens cameras`."
         return f"There is no camera {number}. Plug it in, or pick one from `dicelens cameras`."
-    if not os.access(device, os.R_OK | os.W_OK):
+
+    def _why_not(self, number: int, name: str | None) -> str:
+        if name is None:
+            return self._missing_or_busy(number)
+        title, device = camera_title(number, name), self.linux_devices / f"video{number}"
+        if self.system == "linux" and not os.access(device, os.R_OK | os.W_OK):
+            return (
+                f"Access to {title} is denied. "
+                "Run `sudo usermod -aG video $USER`, then log in again."
+            )
+        return self._busy(title)
+
+    def _missing_or_busy(self, number: int) -> str:
+        return f"Camera {number} is missing, busy or not allowed. {self.no_camera_remedy()}"
+
+    def _busy(self, title: str) -> str:
+        privacy = f"{PRIVACY_SETTINGS[self.system]}, " if self.system == "win32" else ""
         return (
-            f"Access to camera {number} ({device}) is denied. "
-            "Run `sudo usermod -aG video $USER`, then log in again."
+            f"No pictures come from {title}, which may be busy. Close any program that is using "
+            f"it, such as a video call, {privacy}or pick another from `dicelens cameras`."
         )
-    if not _films(number):
-        return f"{device} carries a camera's notes, not pictures. Pick from `dicelens cameras`."
-    return _busy(number)
 
 
-def _busy(number: int) -> str:
-    return (
-        f"Camera {number} is busy. Close the program that is using it, such as a video call, "
-        "or pick another from `dicelens cameras`."
-    )
+class ChosenCamera:
+    """The camera that had a number when it was first seen, whatever number it comes back under.
+
+    Numbers shift when a camera is unplugged, and the next one may be facing the player.
+    """
+
+    def __init__(self, number: int, machine: Machine) -> None:
+        self._number = number
+        self._machine = machine
+        self._name = (machine.names() or {}).get(number)
+        self.title = camera_title(number, self._name)
+
+    def connect(self) -> Feed:
+        """Open it, or raise `SourceError`."""
+        names = self._machine.names() or {}
+        self._name = self._name or names.get(self._number)
+        if self._name not in (None, names.get(self._number)):
+            namesakes = [number for number, name in names.items() if name == self._name]
+            if not namesakes:
+                raise SourceError(f"{self._name} is unplugged. Check its cable.")
+            self._number = namesakes[0]
+        return self._machine.open(self._number)
 
 
-def _try(number: int) -> Camera:
-    name = _described(number, "name") if SYSTEM == "linux" else None
-    try:
-        with closing(open_camera(number)) as feed:
-            height, width = feed.read().shape[:2]
-    except SourceError as error:
-        return Camera(number, name, problem=str(error))
-    return Camera(number, name, width, height)
-
-
-def _linux_numbers() -> Iterator[int]:
-    suffixes = (path.name.removeprefix("video") for path in LINUX_DEVICES.glob("video*"))
-    return filter(_films, sorted(int(suffix) for suffix in suffixes if suffix.isdecimal()))
-
-
-def _films(number: int) -> bool:
-    """Whether this is a camera's first device: Linux gives a webcam a second one for metadata."""
-    return _described(number, "index") in (None, "0")
-
-
-def _described(number: int, key: str) -> str | None:
-    try:
-        path = LINUX_DESCRIPTIONS / f"video{number}" / key
-        return path.read_text(encoding="utf-8", errors="replace").strip()
-    except OSError:
-        return None
+def camera_title(number: int, name: str | None) -> str:
+    """A camera as messages call it."""
+    return f"camera {number} ({name})" if name else f"camera {number}"

@@ -5,43 +5,37 @@ from functools import partial
 from os import PathLike, fspath
 from pathlib import Path
 
-from dicelens.vision.sources.cameras import ask_permission, open_camera
-from dicelens.vision.sources.live import LiveSource
-from dicelens.vision.sources.source import OnStatus, Source, SourceError
+from dicelens.vision.sources.cameras import ChosenCamera, Machine
+from dicelens.vision.sources.live import LiveSource, Timing
+from dicelens.vision.sources.source import OnStatus, Source
 from dicelens.vision.sources.video import VideoFile
 
 Address = int | str | PathLike[str]
-# OpenCV takes the hundreds of a camera's number for the choice of a backend.
-LAST_CAMERA = 99
 
 
-def choose_source(address: Address, on_status: OnStatus, *, unattended: bool = False) -> Source:
+def choose_source(
+    address: Address,
+    on_status: OnStatus,
+    *,
+    unattended: bool = False,
+    machine: Machine | None = None,
+    timing: Timing | None = None,
+) -> Source:
     """A camera for a number, a stream for a URL, or else a video file. It is not yet open.
 
     An `unattended` source waits for a camera that is not there, and plays a file in real time.
     """
     if isinstance(address, int | str):
         typed = str(address).strip()
+        live = partial(LiveSource, on_status=on_status, patient=unattended, timing=timing)
         if number := re.fullmatch(r"(?:/dev/video)?(-?[0-9]{1,9})", typed):
-            return _camera(int(number[1]), on_status, unattended)
+            machine = machine or Machine()
+            camera = ChosenCamera(int(number[1]), machine)
+            return live(camera.connect, camera.title, device=True, prepare=machine.ask_permission)
         if re.match(r"[A-Za-z][A-Za-z0-9+.-]+://|[^\s/\\]+:[^\s\\]*@", typed):
             # The HTTP client is slow to import, and only streams need it.
             from dicelens.vision.sources.streams import open_stream, stream_name
 
-            connect = partial(open_stream, typed)
-            return LiveSource(connect, stream_name(typed), on_status, patient=unattended)
+            return live(partial(open_stream, typed), stream_name(typed))
         address = str(address)
     return VideoFile(Path(fspath(address)), on_status, paced=unattended)
-
-
-def _camera(number: int, on_status: OnStatus, patient: bool) -> Source:
-    if not 0 <= number <= LAST_CAMERA:
-        raise SourceError(f"There is no camera {number}. Pick one from `dicelens cameras`.")
-    return LiveSource(
-        partial(open_camera, number),
-        f"camera {number}",
-        on_status,
-        patient=patient,
-        device=True,
-        prepare=partial(ask_permission, number),
-    )

@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Generator
 from contextlib import closing
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -18,10 +19,19 @@ from dicelens.vision.sources.source import (
     sentence,
 )
 
-STALL_S = 2.0
-FROZEN_S = 5.0
-RETRY_S = 1.0
 RELEASE_S = 1.0
+# Short waits notice a stall, and let Ctrl-C through on Windows.
+WAKE_S = 0.1
+_SAMPLED_ROWS = slice(None, None, 64)
+
+
+@dataclass(frozen=True, slots=True)
+class Timing:
+    """How long a source may send nothing, or one picture over and over, and the pause to retry."""
+
+    stall_s: float = 2.0
+    frozen_s: float = 5.0
+    retry_s: float = 1.0
 
 
 class LiveSource:
@@ -42,6 +52,7 @@ class LiveSource:
         patient: bool = False,
         device: bool = False,
         prepare: Callable[[], None] = lambda: None,
+        timing: Timing | None = None,
     ) -> None:
         self._connect = connect
         self._name = name
@@ -49,6 +60,7 @@ class LiveSource:
         self._patient = patient
         self._device = device
         self._prepare = prepare
+        self._timing = timing or Timing()
         self._thread = threading.Thread(target=self._keep_up, name="dicelens-source", daemon=True)
         self._closed = threading.Event()
         self._news = threading.Condition()
@@ -70,8 +82,7 @@ class LiveSource:
         while not self._closed.is_set():
             with self._news:
                 if self._newest is given and self._status == told:
-                    # Short waits notice a stall, and let Ctrl-C through on Windows.
-                    self._news.wait(0.1)
+                    self._news.wait(WAKE_S)
                 if self._status.state is SourceState.LIVE and self._stalled(time.monotonic()):
                     self._status = self._frozen("No new picture comes")
                 frame, status = self._newest, self._status
@@ -104,7 +115,7 @@ class LiveSource:
                 self._failure = error
                 return
             self._connection += 1
-            self._closed.wait(RETRY_S)
+            self._closed.wait(self._timing.retry_s)
 
     def _drain(self, feed: Feed) -> None:
         connected = time.monotonic()
@@ -113,7 +124,7 @@ class LiveSource:
             now = time.monotonic()
             if self._newest is None or not _same(image_bgr, self._newest.image_bgr):
                 self._changed = now
-            frozen = now - self._changed > FROZEN_S
+            frozen = now - self._changed > self._timing.frozen_s
             with self._news:
                 self._connection += self._stalled(now)
                 self._arrived = now
@@ -124,11 +135,11 @@ class LiveSource:
                     else SourceStatus(SourceState.LIVE, f"Watching {self._name}.")
                 )
                 self._news.notify()
-            if frozen and self._device and now - connected > FROZEN_S:
+            if frozen and self._device and now - connected > self._timing.frozen_s:
                 return
 
     def _stalled(self, now: float) -> bool:
-        return now - self._arrived > STALL_S
+        return now - self._arrived > self._timing.stall_s
 
     def _frozen(self, symptom: str) -> SourceStatus:
         remedy = "Check its cable and cover" if self._device else "Check the app and the network"
@@ -139,4 +150,4 @@ class LiveSource:
 
 def _same(one: Pixels, other: Pixels) -> bool:
     """Whether no pixel differs, which a sensor's noise never allows. A few rows mostly tell."""
-    return np.array_equal(one[::64], other[::64]) and np.array_equal(one, other)
+    return np.array_equal(one[_SAMPLED_ROWS], other[_SAMPLED_ROWS]) and np.array_equal(one, other)

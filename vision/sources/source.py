@@ -12,6 +12,9 @@ from dicelens.errors import DicelensError
 if TYPE_CHECKING:
     from dicelens.vision.pixels import Pixels
 
+# What a camera is asked for.
+WIDTH, HEIGHT, FPS = 1280, 720, 30
+
 
 class SourceError(DicelensError):
     """A camera, video or stream that gives no pictures. The message never holds a password."""
@@ -40,11 +43,22 @@ class Frame:
     """One upright (height, width, 3) picture, at the source's own time.
 
     `connection` goes up each time the source is opened anew: nothing is known of the gap.
+    `image_bgr` is as decoded, which will do for motion. Colours are true only through `rgb`.
     """
 
     image_bgr: Pixels = field(repr=False)
     time_s: float
     connection: int = 0
+    to_sdr: Callable[[Pixels], Pixels] | None = field(default=None, repr=False)
+
+    def rgb(self, part_bgr: Pixels | None = None) -> Pixels:
+        """The picture, or a part cut from it, in RGB. HDR video pays for its colours only here."""
+        import cv2
+        import numpy as np
+
+        image_bgr = self.image_bgr if part_bgr is None else part_bgr
+        image_rgb = np.asarray(cv2.cvtColor(image_bgr, cv2.COLOR_BGR2RGB), np.uint8)
+        return image_rgb if self.to_sdr is None else self.to_sdr(image_rgb)
 
 
 OnStatus = Callable[[SourceStatus], None]

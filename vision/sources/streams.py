@@ -2,22 +2,30 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from urllib.parse import unquote, urlsplit
 
 import cv2
 import httpx
-import numpy as np
 
 from dicelens.vision.pixels import Pixels
-from dicelens.vision.sources.capture import CaptureFeed, open_capture
-from dicelens.vision.sources.mjpeg import JpegSplitter
+from dicelens.vision.sources.capture import (
+    GET_FFMPEG,
+    NO_FFMPEG,
+    CaptureFeed,
+    has_ffmpeg,
+    open_capture,
+)
+from dicelens.vision.sources.mjpeg import LARGEST_JPEG_MB, JpegSplitter
 from dicelens.vision.sources.source import Feed, SourceError, sentence
 
 SCHEMES = ("http", "https", "rtsp", "rtsps")
 TIMEOUT_S = 5.0
 CHECK_THE_APP = "Check that the webcam app is running and on the same network."
 FIND_THE_VIDEO = "Use the video's own address, which often ends in /video or /mjpeg."
+# DroidCam answers a second viewer with status 200, and a short page that holds this.
+DROIDCAM_BUSY = b"droidcam_busy"
+PAGE_BYTES_SEARCHED = 2**16
 
 
 def stream_name(url: str) -> str:
@@ -52,20 +60,39 @@ def open_stream(url: str) -> Feed:
             response = _get(url, name, held)
             kind = response.headers.get("content-type", "").lower()
             if kind.startswith("text/html"):
-                raise SourceError(f"There is a web page in place of {name}. {FIND_THE_VIDEO}")
+                raise SourceError(_explain_page(response, name))
             if (kind.startswith("video/") and "jpeg" not in kind) or "mpegurl" in kind:
                 raise SourceError(
                     f"{sentence(name)} is not MJPEG. Use the camera's MJPEG or RTSP address, "
                     "or download the video and name the file."
                 )
             return _MjpegFeed(response, name, held.pop_all())
+    if not has_ffmpeg():
+        raise SourceError(
+            f"{NO_FFMPEG}, which RTSP needs. Use the camera's MJPEG address instead. {GET_FFMPEG}"
+        )
     waits = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, cv2.CAP_PROP_READ_TIMEOUT_MSEC]
     settings = [each for wait in waits for each in (wait, round(TIMEOUT_S * 1000))]
     capture = open_capture(url, cv2.CAP_FFMPEG, settings)
     never = f"Cannot open {name}. {CHECK_THE_APP} Check the URL's path and password too."
     if capture is None:
         raise SourceError(never)
-    return CaptureFeed(capture, never=never, lost=_lost(name))
+    return CaptureFeed(capture, cv2.CAP_FFMPEG, never=never, lost=_lost(name))
+
+
+def _explain_page(response: httpx.Response, name: str) -> str:
+    page, give_up = b"", time.monotonic() + TIMEOUT_S
+    with suppress(httpx.HTTPError):
+        for piece in response.iter_bytes():
+            page += piece
+            if DROIDCAM_BUSY in page:
+                return (
+                    f"{sentence(name)} is in use: DroidCam serves one viewer at a time. "
+                    "Close its desktop client, OBS or any browser tab that shows it."
+                )
+            if len(page) > PAGE_BYTES_SEARCHED or time.monotonic() > give_up:
+                break
+    return f"There is a web page in place of {name}. {FIND_THE_VIDEO}"
 
 
 def _lost(name: str) -> str:
@@ -113,25 +140,27 @@ class _MjpegFeed:
         self._name = name
         self._held = held
         self._one_photo = response.headers.get("content-type", "").startswith("image/")
-        self._complaint = f"No pictures come from {name}. {FIND_THE_VIDEO}"
+        self._played = False
 
     def read(self) -> Pixels:
         if self._one_photo:
             raise SourceError(f"There is one photo in place of {self._name}. {FIND_THE_VIDEO}")
         give_up = time.monotonic() + TIMEOUT_S
-        try:
+        with suppress(httpx.HTTPError):
             for piece in self._pieces:
-                # Of pictures that come in a rush, only the newest is worth decoding.
-                for jpeg in reversed(self._splitter.feed(piece)):
-                    image_bgr = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
-                    if image_bgr is not None:
-                        self._complaint = _lost(self._name)
-                        return np.asarray(image_bgr, np.uint8)
+                if (image_bgr := self._splitter.newest_picture(piece)) is not None:
+                    self._played = True
+                    return image_bgr
                 if time.monotonic() > give_up:
                     break
-        except (httpx.HTTPError, cv2.error):
-            pass
-        raise SourceError(self._complaint)
+        if self._played:
+            raise SourceError(_lost(self._name))
+        if self._splitter.saw_jpeg:
+            raise SourceError(
+                f"The pictures of {self._name} are damaged, too slow, or over {LARGEST_JPEG_MB} MB "
+                "each. Lower the camera's resolution, and check the network."
+            )
+        raise SourceError(f"No pictures come from {self._name}. {FIND_THE_VIDEO}")
 
     def close(self) -> None:
         self._held.close()

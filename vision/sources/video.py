@@ -9,10 +9,30 @@ from pathlib import Path
 import cv2
 
 from dicelens.files import explain
-from dicelens.vision.sources.capture import open_capture, read_capture
-from dicelens.vision.sources.source import Frame, OnStatus, SourceError, SourceState, SourceStatus
+from dicelens.vision.pixels import Pixels
+from dicelens.vision.sources.capture import (
+    GET_FFMPEG,
+    NO_FFMPEG,
+    grab,
+    has_ffmpeg,
+    open_capture,
+    retrieve,
+)
+from dicelens.vision.sources.hdr import sdr_converter
+from dicelens.vision.sources.source import (
+    FPS,
+    Frame,
+    OnStatus,
+    SourceError,
+    SourceState,
+    SourceStatus,
+)
 
-USUAL_FPS = 30.0
+SANE_FPS = (1, 1000)
+# OpenCV fails alike on a damaged frame and at the end. A failure at the end costs nothing.
+ENDED_AFTER_FAILURES = 1000
+# A file that plays for less than it promised, by this share or this long, may be cut short.
+SHORTFALL_SHARE, SHORTFALL_S = 0.1, 2.0
 
 
 class VideoFile:
@@ -40,20 +60,30 @@ class VideoFile:
 
     def frames(self) -> Generator[Frame, None, None]:
         """The file's frames. One that holds no video raises `SourceError`."""
+        # Without FFmpeg, the system's own decoders play the usual kinds of file.
+        backend = cv2.CAP_FFMPEG if has_ffmpeg() else cv2.CAP_ANY
         # An absolute path keeps FFmpeg from taking a name such as `rec:1.mp4` for a protocol.
-        capture = open_capture(str(self._path.absolute()), cv2.CAP_FFMPEG)
+        capture = open_capture(str(self._path.absolute()), backend)
         if capture is None:
             raise self._no_video()
-        count, promised = 0, capture.get(cv2.CAP_PROP_FRAME_COUNT)
+        fps = capture.get(cv2.CAP_PROP_FPS)
+        step_s = 1 / (fps if SANE_FPS[0] <= fps <= SANE_FPS[1] else FPS)
+        promised_s = capture.get(cv2.CAP_PROP_FRAME_COUNT) * step_s
+        count, damaged, time_s = 0, 0, -step_s
         try:
+            to_sdr = sdr_converter(self._path) if backend == cv2.CAP_FFMPEG else None
             began = time.monotonic()
-            for count, frame in enumerate(_timed(capture), start=1):
+            for count, (image_bgr, skipped) in enumerate(_pictures(capture), start=1):
                 if count == 1:
                     self._on_status(SourceStatus(SourceState.LIVE, f"Playing {self._path.name}."))
-                early_s = began + frame.time_s - time.monotonic() if self._paced else 0.0
+                damaged += skipped
+                # The file's own timestamps, since its rate may vary; even steps where it has none.
+                stamp_s = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+                time_s = stamp_s if time_s < stamp_s < math.inf else time_s + step_s
+                early_s = began + time_s - time.monotonic() if self._paced else 0.0
                 if self._closed.wait(max(early_s, 0.0)):
                     return
-                yield frame
+                yield Frame(image_bgr, time_s, to_sdr=to_sdr)
         finally:
             capture.release()
         if count == 0:
@@ -63,27 +93,39 @@ class VideoFile:
                 f"{self._path} is a single picture, and a throw needs video. "
                 "Give it as a photo instead, as in `dicelens read`."
             )
-        # For some formats the promise is only an estimate, so a shortfall is no error.
-        early = " early, and may be cut short" if count < 0.9 * promised else ""
-        self._on_status(SourceStatus(SourceState.ENDED, f"{self._path.name} has ended{early}."))
+        ending = _ending(time_s + step_s, promised_s, damaged)
+        self._on_status(SourceStatus(SourceState.ENDED, f"{self._path.name} {ending}"))
 
     def close(self) -> None:
         """End `frames`, which releases the file."""
         self._closed.set()
 
     def _no_video(self) -> SourceError:
+        if not has_ffmpeg():
+            return SourceError(
+                f"{NO_FFMPEG}, and the system's own decoders cannot play {self._path}. "
+                f"Save it as MP4 (H.264). {GET_FFMPEG}"
+            )
         return SourceError(
             f"{self._path} is damaged, or is not a video that can be played. "
             "Copy it again, or save it as MP4 (H.264)."
         )
 
 
-def _timed(capture: cv2.VideoCapture) -> Iterator[Frame]:
-    """Frames at the file's own timestamps, since its rate may vary; evenly where it has none."""
-    fps = capture.get(cv2.CAP_PROP_FPS)
-    step_s = 1 / (fps if 1 <= fps <= 1000 else USUAL_FPS)
-    last_s = -step_s
-    while (image_bgr := read_capture(capture)) is not None:
-        time_s = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
-        last_s = time_s if last_s < time_s < math.inf else last_s + step_s
-        yield Frame(image_bgr, last_s)
+def _pictures(capture: cv2.VideoCapture) -> Iterator[tuple[Pixels, int]]:
+    """Each picture, with the number of damaged frames that were skipped just before it."""
+    skipped = 0
+    while skipped < ENDED_AFTER_FAILURES:
+        if grab(capture) and (image_bgr := retrieve(capture)) is not None:
+            yield image_bgr, skipped
+            skipped = 0
+        else:
+            skipped += 1
+
+
+def _ending(played_s: float, promised_s: float, damaged: int) -> str:
+    # For some formats the promise is only an estimate, so a shortfall is no error.
+    short = promised_s - played_s > min(SHORTFALL_SHARE * promised_s, SHORTFALL_S) > 0
+    early = " early, and may be cut short" if short else ""
+    lost = f" It has damaged frames ({damaged}), so a throw may be missing." if damaged else ""
+    return f"has ended{early}.{lost}"

@@ -6,9 +6,6 @@ from dataclasses import dataclass, field, replace
 from statistics import median
 from typing import Protocol
 
-import cv2
-import numpy as np
-
 from dicelens.vision.pixels import Pixels
 from dicelens.vision.sources.source import Frame
 from dicelens.vision.track import throw_end
@@ -188,7 +185,7 @@ class Tracker:
         boxes, unmoved = (search.boxes, search.unmoved) if search else ((), ())
         if search and not boxes:
             return _reading(width, height, unmoved, ())
-        image_rgb = cv2.cvtColor(self._inside(frame, TRAY_MARGIN), cv2.COLOR_BGR2RGB)
+        image_rgb = frame.rgb(self._inside(frame, TRAY_MARGIN))
         wide_height, wide_width = image_rgb.shape[:2]
         # A box that meets the tray's edge goes on past it.
         within = [
@@ -200,9 +197,7 @@ class Tracker:
             )
             for x0, y0, x1, y1 in boxes
         ]
-        seen = self._detector(
-            np.asarray(image_rgb, np.uint8), fast=fast, within=within, die_size=die_size
-        )
+        seen = self._detector(image_rgb, fast=fast, within=within, die_size=die_size)
         same_place = self._config.matching.same_place
         found = [
             die
