@@ -35,12 +35,13 @@ def main() -> int:
         folder, campaigns = Path(scratch), {"short": 100, "long": rolls}
         short_ms, long_ms = (worker.submit(_stats_ms, *each).result() for each in campaigns.items())
         short_mb, long_mb = (_export_megabytes(*each) for each in campaigns.items())
-        few_s, many_s = (_cast_s(folder, spells) for spells in (30, 3000))
-        typo, deep = (_refusal(folder, key) for key in ("a b", ".".join("a" * 20_000)))
+        few, many = _least([_cast(folder, spells) for spells in (30, 3000)], status=0)
+        keys = "a b", ".".join("a" * 20_000)
+        typo, deep = _least([_list_spells(folder, key) for key in keys], status=1)
     pairs = [
         (f"the page's CSV of {rolls:,} rolls over 100, MB", long_mb, short_mb, MOST_EXPORT_GROWTH),
         ("the statistics after one more roll, ms", long_ms, short_ms, MOST_STATS_GROWTH),
-        ("a cast with 3,000 spells over 30, s", many_s, few_s, MOST_SPELLS_GROWTH),
+        ("a cast with 3,000 spells over 30, s", many.cpu_s, few.cpu_s, MOST_SPELLS_GROWTH),
         ("refusing a key of 20,000 parts over a typo, s", deep.cpu_s, typo.cpu_s, MOST_OVER_A_TYPO),
         ("the same, MB", deep.megabytes, typo.megabytes, MOST_OVER_A_TYPO),
     ]
@@ -85,18 +86,21 @@ def _export_megabytes(campaign: str, rolls: int) -> float:
     return usage.megabytes
 
 
-def _cast_s(folder: Path, spells: int) -> float:
-    book = folder / "book.toml"
+def _cast(folder: Path, spells: int) -> list[object]:
     spell = '[[spell]]\nname = "Spell {}"\nrecipe = {{ red = 4, white = 4 }}\n'
-    book.write_text("".join(map(spell.format, range(spells))))
-    cast = ("cast", "Spell 7", "--spellbook", book, "--dice", "red=4,white=4", "--json")
-    return min(run(*cast).cpu_s for _ in range(ROUNDS))
+    (book := folder / f"{spells}.toml").write_text("".join(map(spell.format, range(spells))))
+    return ["cast", "Spell 7", "--spellbook", book, "--dice", "red=4,white=4", "--json"]
 
 
-def _refusal(folder: Path, key: str) -> Usage:
-    (book := folder / "wrong.toml").write_text(f"{key} = 1\n")
-    tries = (run("spells", "list", "--spellbook", book, statuses=(1,)) for _ in range(ROUNDS))
-    return min(tries, key=lambda usage: usage.cpu_s)
+def _list_spells(folder: Path, key: str) -> list[object]:
+    (book := folder / f"key-{len(key)}.toml").write_text(f"{key} = 1\n")
+    return ["spells", "list", "--spellbook", book]
+
+
+def _least(commands: list[list[object]], status: int) -> list[Usage]:
+    """Each command's quickest run. They take turns, so that a busy machine slows all alike."""
+    rounds = [[run(*command, statuses=[status]) for command in commands] for _ in range(ROUNDS)]
+    return [min(runs, key=lambda usage: usage.cpu_s) for runs in zip(*rounds, strict=True)]
 
 
 if __name__ == "__main__":
