@@ -137,7 +137,7 @@ class FaceCounts:
             self._last_id = entry.id
 
     def _start(self) -> None:
-        self._last_id = 0
+        self._last_id: int = 0
         self._counts: dict[tuple[str | None, int], Counter[int]] = defaultdict(Counter)
         self._luck = LuckTally()
         self._rolls_of_photo: dict[str, list[int]] = defaultdict(list)

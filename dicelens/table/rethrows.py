@@ -40,7 +40,7 @@ def for_latest_throw(setup: Setup, rethrows: Sequence[Rethrow]) -> Setup:
         needs = [Need(None, 1, die.sides) for die in taken]
     else:
         needs = [Need(None, len(taken))]
-    pick_up = f"Throw again: {_dice(taken)}."
+    pick_up = f"Throw again: {_dice(taken, lay)}."
     return replace(setup, plan=replace(plan, needs=tuple(needs), pick_up=pick_up))
 
 
@@ -92,10 +92,11 @@ def working(rethrows: Sequence[Rethrow], dice: Sequence[RolledDie]) -> Iterator[
     """What each throw brought, where there were several."""
     first, *later = throws(rethrows, dice)
     if later:
-        yield f"First throw: {_dice(first)}."
+        yield f"First throw: {_dice(first, dice)}."
     for each, brought in zip(rethrows, later, strict=True):
         why = "Pushed" if each.pushed else "Thrown again by house rule"
-        yield f"{why}: {_dice([each.lay[place] for place in each.again])}, now {_dice(brought)}."
+        taken = [each.lay[place] for place in each.again]
+        yield f"{why}: {_dice(taken, dice)}, now {_dice(brought, dice)}."
 
 
 def _still_lying(
@@ -130,5 +131,7 @@ def _strict(question: Question, latest: Setup) -> Question:
     return replace(question, text=text, acceptable=False)
 
 
-def _dice(dice: Sequence[RolledDie]) -> str:
-    return joined(f"{die.role} {die}" if die.role and not die.colour else die for die in dice)
+def _dice(dice: Sequence[RolledDie], roll: Sequence[RolledDie]) -> str:
+    """One with no colour goes by its pool, where the roll has several."""
+    several = len({die.role for die in roll}) > 1
+    return joined(f"{d.role} {d}" if several and d.role and not d.colour else d for d in dice)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,7 +13,7 @@ from dicelens.names import find, fold
 from dicelens.rules.core.dice import MOST_DICE, MOST_SIDES, check_face
 from dicelens.rules.core.errors import RuleError
 from dicelens.rules.core.words import joined, new_name, pick
-from dicelens.rules.games.custom.formula import LARGEST, Formula
+from dicelens.rules.games.custom.formula import LARGEST, Formula, evaluate
 from dicelens.rules.games.custom.formula_parser import KEYWORDS, Scope, parse_formula
 from dicelens.rules.games.custom.game_file import (
     PLACEHOLDER,
@@ -147,11 +148,13 @@ class _Reader:
             _refuse_if_hidden(
                 colours, {n: p for n, p in earlier.items() if p.sides == written.sides}
             )
-            if type(written.dice) is int and not 1 <= written.dice <= MOST_DICE:
-                raise RuleError(f"It has {written.dice} dice. Give it 1 to {MOST_DICE}.")
         if written.dice is None:
             return Pool(colours, written.sides, None, keep)
         dice = self._formula(f"pools.{name}.dice", written.dice, scope)
+        # A formula that asks for a term's number has no fixed count.
+        with entry(self._origin, f"pools.{name}"), suppress(KeyError):
+            if not 1 <= (count := evaluate(dice, {}, {})) <= MOST_DICE:
+                raise RuleError(f"It has {count} dice. Give it 1 to {MOST_DICE}.")
         return Pool(colours, written.sides, dice, keep)
 
     def _outcome(self, number: int, table: object, scope: Scope, *, last: bool) -> Case:
