@@ -17,7 +17,10 @@ SKIN = (120, 150, 205)
 
 @dataclass(frozen=True)
 class Die:
-    """`x` and `y` are in the pixels of a 640x360 film, and are scaled with a larger one."""
+    """`x` and `y` are in the pixels of a 640x360 film, and are scaled with a larger one.
+
+    A die with `sides` bears numerals, and one with no `value` a symbol.
+    """
 
     value: int
     x: float
@@ -26,6 +29,7 @@ class Die:
     turn: float = 20.0
     size: float = 36.0
     doubts: tuple = ()
+    sides: int | None = None
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,22 @@ def _sheet():
 
 
 @cache
+def _sprite(colour, value, sides):
+    """BGRA. Only pip dice are rendered: the rest are flat plates, for a passed-in detector."""
+    row = ROWS.index(colour) * CELL
+    if value is not None and sides is None:
+        return _sheet()[row : row + CELL, (value - 1) * CELL : value * CELL]
+    one = _sheet()[row : row + CELL, :CELL]
+    body, ink = (one[CELL // 2 + off, CELL // 2].tolist() for off in (EDGE // 4, 0))
+    sprite = np.zeros_like(one)
+    corners = cv2.ellipse2Poly((CELL // 2,) * 2, (42, 42), 0, 0, 360, 60)
+    cv2.fillConvexPoly(sprite, corners, body)
+    text = "+" if value is None else str(value)
+    cv2.putText(sprite, text, (48 - 13 * len(text), 62), cv2.FONT_HERSHEY_SIMPLEX, 1.3, ink, 4)
+    return sprite
+
+
+@cache
 def _ground(kind, size):
     rng = np.random.default_rng(len(kind))
 
@@ -62,6 +82,10 @@ def _ground(kind, size):
         "patterned": ((120, 90, 90), 0.35 * np.sign(clouds(24, 14))),
     }[kind]
     return np.clip(colour * (1 + texture), 0, 255).astype(np.uint8)
+
+
+def _off_stage(die):
+    return replace(die, x=-40, y=(180 + die.y) / 2)
 
 
 class Film:
@@ -97,22 +121,33 @@ class Film:
 
     def throw(self, *dice, seconds=0.5):
         """The dice tumble in from the left."""
+        return self.roll(*((_off_stage(die), die) for die in dice), seconds=seconds)
+
+    def roll(self, *ways, seconds=0.5, tumbling=True):
+        """Each die goes from the first of its pair, which may lie on the table, to the second."""
+        self.dice = [die for die in self.dice if all(die != start for start, _ in ways)]
         for done in self.steps(seconds)[:-1]:
             left = (1 - done) ** 1.5
             self.shoot(
                 replace(
                     die,
-                    value=int(self.rng.integers(1, 7)),
-                    x=die.x - left * (die.x + 40),
-                    y=die.y + left * (180 - die.y) / 2,
-                    turn=die.turn + 400 * left,
+                    value=int(self.rng.integers(1, 7)) if tumbling else die.value,
+                    x=die.x + left * (start.x - die.x),
+                    y=die.y + left * (start.y - die.y),
+                    turn=die.turn + 400 * left * tumbling,
                 )
-                for die in dice
+                for start, die in ways
             )
-        self.dice += dice
+        self.dice += [die for _, die in ways]
         self.landings.append(self.time_s)
         self.shoot()
         return self
+
+    def knock(self, lying, knocked, thrown):
+        """A die flies in, hits one that is `lying`, and both come to rest."""
+        touching = replace(thrown, x=lying.x - lying.size, y=lying.y)
+        self.roll((_off_stage(thrown), touching), seconds=0.2)
+        return self.roll((touching, thrown), (lying, knocked), seconds=0.3)
 
     def reach(self, x, y, seconds=0.3):
         """A hand comes up from below, or moves on, until its palm is here."""
@@ -137,6 +172,23 @@ class Film:
         """A hand covers a die, and leaves it changed."""
         self.reach(die.x, die.y)
         self.dice[self.dice.index(die)] = replace(die, **changes)
+        return self.withdraw()
+
+    def slide(self, die, x, y, *, showing=False):
+        """The hand takes a die elsewhere, under its palm or `showing` at its fingertips."""
+        down = 95 * showing
+        self.reach(die.x, die.y + down)
+        self.dice.remove(die)
+        self.held = (replace(die, x=0, y=-down),) * showing
+        self.reach(x, y + down)
+        self.dice.append(replace(die, x=x, y=y, turn=die.turn + 15 * (not showing)))
+        return self.set(held=())
+
+    def set_down(self, *dice):
+        """A hand, or a cup, leaves dice behind that were not seen to move."""
+        for die in dice:
+            self.reach(die.x, die.y)
+            self.dice.append(die)
         return self.withdraw()
 
     def set(self, **state):
@@ -187,9 +239,8 @@ class Film:
 
     def _draw_die(self, image, die, view, degrees):
         (x, y), size = view @ (die.x, die.y, 1), die.size * self.zoom
-        row, column = ROWS.index(die.colour) * CELL, (die.value - 1) * CELL
         side = round(CELL * size / EDGE)
-        sprite = _sheet()[row : row + CELL, column : column + CELL]
+        sprite = _sprite(die.colour, die.value, die.sides)
         sprite = cv2.resize(sprite, (side, side), interpolation=cv2.INTER_AREA)
         left, top = max(int(x - 1.2 * size), 0), max(int(y - 1.2 * size), 0)
         patch = image[top : max(int(y + 1.2 * size), 0), left : max(int(x + 1.2 * size), 0)]

@@ -220,7 +220,7 @@ def test_a_throw_is_reported_within_half_a_second_and_rest_costs_no_looks(camera
     assert 0.2 <= landing.time_s - film.landings[0] <= 0.5
     # Over a bare table, a shaking camera can pass for a moving die, which a look rules out.
     allowed = 6 if camera == "handheld over a bare table" else 0
-    assert sum(time_s > landing.time_s for time_s in audience.looks) <= allowed
+    assert sum(call.time_s > landing.time_s for call in audience.calls) <= allowed
 
 
 @pytest.mark.parametrize(("size", "zoom"), [(10, 2), (170, 1)])
@@ -302,7 +302,7 @@ def test_one_bad_frame_changes_nothing(fault, bad_look):
     film = Film(B, fps=15).wait(0.4).throw(A, C, seconds=0.3).wait(0.6)
     film.set(light=(0.6, 0.6, 0.6)).wait(0.5)
     audience = Audience(film, fault=lambda n, dice: FAULTS[fault](dice) if n == bad_look else dice)
-    assert len(audience.looks) >= bad_look
+    assert len(audience.calls) >= bad_look
     assert audience.throws == [([2, 6], [5])]
     assert not any(die.doubts for die in audience.landings[0].reading.dice)
 
