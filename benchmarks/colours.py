@@ -100,7 +100,7 @@ def default_rows(rooms: Mapping[str, Sequence[Labelled]]) -> Iterator[Row]:
     """The default names of all dice, of each colour, and in each room."""
     by_room = {room: _pairs(pictures) for room, pictures in rooms.items()}
     pairs = [pair for some in by_room.values() for pair in some]
-    yield Row("all", pairs, 0.97, most=(0.1, len(pairs) // 100))
+    yield Row("all", pairs, 0.97, most=(0.1, len(pairs) // 250))
     for colour in sorted({true.colour for _, true in pairs if true.colour}):
         yield Row(colour, [(die, true) for die, true in pairs if true.colour == colour], 0.9)
     for room, some in by_room.items():

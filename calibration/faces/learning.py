@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from dicelens.calibration.faces.plain import plain_values
+from dicelens.calibration.faces.plain import is_blank, plain_values
 from dicelens.calibration.faces.recognition import (
     QUERIED_BY_FACE,
     READ_BY_FACE,
@@ -13,9 +13,6 @@ from dicelens.calibration.faces.recognition import (
 )
 from dicelens.calibration.sets.model import SHAPES, DiceSetError, TaughtFace, values_of
 from dicelens.vision.types import Die, Marks
-
-# A face with less contrast than this, in sRGB levels, is blank or lost in glare or darkness.
-LEAST_CONTRAST = 14
 
 WHAT_IS_LEARNT = (
     "A set learns logos and symbols that can be made out, and past six sides only the lowest and"
@@ -102,9 +99,9 @@ def _is_worth_learning(die: Die, face: TaughtFace) -> bool:
     values = values_of(face.sides)
     if face.sides != 6 and face.value not in (values[0], values[-1]):
         return False
-    if not die.crop or ink_in(die.crop, face.sides).contrast < LEAST_CONTRAST:
-        return False
     if is_sure(die) and _shows(die, face):
+        return False
+    if not die.crop or is_blank(ink_in(die.crop, face.sides), face.sides):
         return False
     # A round logo for the 1 looks like one large pip, and has to be learnt all the same.
     allowed = {1} if (face.marks, face.value) == (Marks.PIPS, 1) else set()

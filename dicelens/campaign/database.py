@@ -9,9 +9,20 @@ from pathlib import Path
 from dicelens.campaign.errors import CampaignError
 from dicelens.files import LONGEST_FILE_NAME, check_version, explain
 
-VERSION = 1
+VERSION = 2
 _APPLICATION_ID = int.from_bytes(b"dice")
 _PATIENCE_S = 30.0
+_SINCE_VERSION_1 = (
+    """CREATE TABLE corrected_dice (
+        entry INTEGER NOT NULL REFERENCES entries,
+        number INTEGER NOT NULL,
+        sides INTEGER NOT NULL,
+        value INTEGER,
+        colour TEXT,
+        png BLOB NOT NULL
+    )""",
+    f"PRAGMA user_version = {VERSION}",
+)
 _SCHEMA = (
     """CREATE TABLE entries (
         id INTEGER PRIMARY KEY,
@@ -30,7 +41,7 @@ _SCHEMA = (
     # The replay of every entry, kept so that a roll's cost does not grow with the log.
     "CREATE TABLE state (id INTEGER PRIMARY KEY, body TEXT NOT NULL, checksum INTEGER NOT NULL)",
     f"PRAGMA application_id = {_APPLICATION_ID}",
-    f"PRAGMA user_version = {VERSION}",
+    *_SINCE_VERSION_1,
 )
 
 
@@ -41,11 +52,11 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
         if path.exists():
             with closing(_connect(path)) as db:
                 db.execute("BEGIN")
-                if _has_schema(db, path):
+                if _version(db, path):
                     yield db
                     return
         with closing(_connect(":memory:")) as db:
-            _create_schema(db)
+            _run(db, _SCHEMA)
             yield db
 
 
@@ -61,8 +72,8 @@ def writing(path: Path) -> Iterator[sqlite3.Connection]:
             db.execute("PRAGMA synchronous = EXTRA")
             db.execute("PRAGMA fullfsync = ON")
             db.execute("BEGIN IMMEDIATE")
-            if not _has_schema(db, path):
-                _create_schema(db)
+            if (version := _version(db, path)) < VERSION:
+                _run(db, _SINCE_VERSION_1 if version else _SCHEMA)
             yield db
             db.execute("COMMIT")
 
@@ -79,23 +90,23 @@ def _connect(path: Path | str) -> sqlite3.Connection:
     return sqlite3.connect(path, timeout=_PATIENCE_S, isolation_level=None)
 
 
-def _create_schema(db: sqlite3.Connection) -> None:
-    for statement in _SCHEMA:
+def _run(db: sqlite3.Connection, statements: tuple[str, ...]) -> None:
+    for statement in statements:
         db.execute(statement)
 
 
-def _has_schema(db: sqlite3.Connection, path: Path) -> bool:
+def _version(db: sqlite3.Connection, path: Path) -> int:
+    """The version of the file's format, or 0 if it is empty."""
     (application,) = db.execute("PRAGMA application_id").fetchone()
     (version,) = db.execute("PRAGMA user_version").fetchone()
     if application == 0 and db.execute("SELECT 1 FROM sqlite_master").fetchone() is None:
-        return False
+        return 0
     if application != _APPLICATION_ID:
         raise damaged(path, "it is some other program's database")
     try:
-        check_version(f"The campaign {path}", version, VERSION, CampaignError)
+        return check_version(f"The campaign {path}", version, VERSION, CampaignError)
     except ValueError as error:
         raise damaged(path, error) from error
-    return True
 
 
 @contextmanager

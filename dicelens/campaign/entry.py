@@ -15,7 +15,7 @@ class Entry:
 
     `game` is the game's or the edit's key. `result` is the roll as it was printed then, so that a
     later change of the rules leaves it alone. `digest` identifies its photo, and `lessons` are the
-    (dice set, lesson) pairs that its corrected colours taught.
+    (dice set, lesson) pairs that its corrected dice taught.
     """
 
     kind: Literal["roll", "edit", "undo"]

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -11,6 +11,7 @@ from typing import Any
 
 from dicelens.campaign.catalogue import campaign_path, current_name
 from dicelens.campaign.changes import Change, apply
+from dicelens.campaign.corrected_dice import CorrectedDie, keep, standing
 from dicelens.campaign.database import damaged, reading, writing
 from dicelens.campaign.entry import Entry
 from dicelens.campaign.errors import CampaignError
@@ -51,6 +52,7 @@ class CampaignLog:
         picture: bytes | None = None,
         *,
         replacing: int | None = None,
+        corrected: Iterable[CorrectedDie] = (),
     ) -> Entry:
         """Add the entry that `draft` makes of the latest state, while other writers wait.
 
@@ -61,7 +63,9 @@ class CampaignLog:
             entry = draft(self._state_without(db, old))
             if old is not None:
                 self._reverse(db, old)
-            return self._append(db, entry, picture)
+            entry = self._append(db, entry, picture)
+            keep(db, entry.id, corrected)
+            return entry
 
     def undo(self, number: int | None = None) -> Entry:
         """Reverse a roll or edit, by default the latest that stands, by adding an entry."""
@@ -131,6 +135,11 @@ class CampaignLog:
         with reading(self.path) as db:
             row = db.execute("SELECT jpeg FROM pictures WHERE entry = ?", (number,)).fetchone()
         return bytes(row[0]) if row else None
+
+    def corrected_dice(self) -> list[tuple[int, CorrectedDie]]:
+        """The dice that were corrected in the rolls that stand, each with its entry's number."""
+        with reading(self.path) as db:
+            return standing(db)
 
     def last_id(self) -> int:
         """The newest entry's id, or 0. It changes with every write, by any process."""

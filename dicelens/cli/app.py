@@ -32,6 +32,7 @@ COMMANDS: dict[str, tuple[str, ...]] = {
     "history": ("history", "undo", "stats"),
     "calibrate": ("calibrate",),
     "sets": ("sets",),
+    "corrections": ("corrections",),
 }
 
 # Typer has no options whose value may be left out, so these get theirs before it parses the line.

@@ -76,7 +76,7 @@ def _tell_stored(entry: Entry) -> None:
     changes = "".join(f" {change}." for change in entry.result["changes"])
     console().print(text(f"Stored as entry {entry.id}.{changes}", "dim"))
     if entry.lessons:
-        learnt = f'The set "{entry.lessons[0][0]}" has learnt the corrected colour.'
+        learnt = f'The set "{entry.lessons[0][0]}" has learnt from the correction.'
         console().print(text(learnt, "dim"))
 
 

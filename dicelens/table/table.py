@@ -20,7 +20,7 @@ from dicelens.rules.core.words import pick
 from dicelens.rules.games.glasspunk.cast import SpellChance, spell_chances
 from dicelens.rules.games.registry import EDITS, GAMES
 from dicelens.table.answers import Answers
-from dicelens.table.corrections import corrections_of, forget, learn
+from dicelens.table.corrections import close_ups, corrections_of, forget, learn, lessons_of
 from dicelens.table.forms import describe_forms
 from dicelens.table.library.shelf import Shelf
 from dicelens.table.matching import numbers
@@ -141,7 +141,8 @@ class Table:
         if not turn.settled:
             keys = ", ".join(option.key for option in turn.outcome.options)
             raise RuleError(f"The roll waits on a choice. Choose from {keys}.")
-        corrections = corrections_of(turn, self.dice_set)
+        corrections = corrections_of(turn)
+        lessons, corrected = lessons_of(corrections, self.dice_set), list(close_ups(corrections))
 
         def draft(state: State) -> Entry:
             fresh = self._replayed(turn, state)
@@ -157,11 +158,13 @@ class Table:
                 note=note.encode(errors="replace").decode(),
                 secret=secret,
                 digest=turn.digest,
-                lessons=tuple(corrections),
+                lessons=tuple(lessons),
             )
 
-        entry = self.campaign.record(draft, picture, replacing=turn.setup.replaces)
-        return replace(entry, lessons=learn(corrections))
+        entry = self.campaign.record(
+            draft, picture, replacing=turn.setup.replaces, corrected=corrected
+        )
+        return replace(entry, lessons=learn(lessons))
 
     def edit(self, edit: str, terms: Mapping[str, object] | None = None) -> Entry:
         """Change a sheet or tracker by hand. `forms` lists the edits and their terms."""
@@ -178,7 +181,7 @@ class Table:
         return self.campaign.record(draft)
 
     def undo(self, entry: int | None = None) -> Entry:
-        """Reverse a roll or edit, by default the latest, and take back any colours it taught."""
+        """Reverse a roll or edit, by default the latest, and take back what it taught."""
         return self.campaign.undo(entry)
 
     def spells(

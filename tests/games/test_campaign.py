@@ -201,7 +201,7 @@ def test_killing_a_writer_in_mid_write_loses_no_acknowledged_roll():
         (lambda t: t.campaign.path.write_bytes(t.campaign.path.read_bytes()[:9000]), "is damaged"),
         (lambda t: [garble(t, "state"), garble(t, "entries")], "is damaged"),
         (lambda t: run_sql(t, "PRAGMA application_id = 7"), "other program's database"),
-        (lambda t: run_sql(t, "PRAGMA user_version = 2"), "newer dicelens"),
+        (lambda t: run_sql(t, "PRAGMA user_version = 3"), "newer dicelens"),
     ],
     ids=["overwritten", "truncated", "garbled", "foreign", "newer"],
 )
