@@ -57,6 +57,7 @@ class Teaching:
     A mistake raises `DiceSetError` and changes nothing.
     """
 
+    _dice: tuple[Die, ...]
     _names: dict[int, str | None]
     _bindings: dict[str, str | None]
     _faces: dict[int, TaughtFace]
@@ -206,7 +207,7 @@ class Teaching:
         return {"set": self.dice_set.name, "groups": groups, "skipped": skipped, "faces": faces}
 
     def _clear(self) -> None:
-        self._dice: tuple[Die, ...] = ()
+        self._dice = ()
         self._as_read = Reading(0, 0)
         self._names, self._bindings, self._faces = {}, {}, {}
 

@@ -20,11 +20,11 @@ def advice(picture_doubts: Sequence[PictureDoubt], dice: Sequence[Die]) -> tuple
     """What would help, as whole sentences; none when nothing is in doubt."""
     doubts = {*picture_doubts, *(doubt for die in dice for doubt in die.doubts)}
     remedies = [text for doubt, text in _REMEDIES.items() if doubt in doubts]
-    unclear = [die for die in dice if DieDoubt.VALUE in die.doubts]
+    unclear = [die for die in dice if {DieDoubt.VALUE, DieDoubt.SIDES} & set(die.doubts)]
     if any(die.size < _SMALL_PX for die in unclear):
         remedies.append("Move the camera closer.")
     elif unclear and not remedies:
         remedies.append("Look from more nearly overhead, with no lamp mirrored in the dice.")
     if PictureDoubt.NO_DICE in doubts and not remedies:
-        remedies.append("Show six-sided dice with pips, from above, each 20 pixels wide or more.")
+        remedies.append("Show the dice from above, each 20 pixels wide or more.")
     return tuple(dict.fromkeys(remedies))

@@ -25,7 +25,10 @@ _TWO, _FOUR = ((-1, -1), (1, 1)), ((-1, -1), (1, 1), (-1, 1), (1, -1))
 _LAYOUTS = (((0, 0),), _TWO, (*_TWO, (0, 0)), _FOUR, (*_FOUR, (0, 0)), (*_FOUR, (-1, 0), (1, 0)))
 # In radii of the face's inner circle: the pips' spacing across and down, and their radius.
 _STYLES = [(pitch, pitch, radius) for pitch in (0.45, 0.57) for radius in (0.15, 0.21)]
-_FURTHER_STYLES = {1: [(0, 0, 0.3), (0, 0, 0.38)], 6: [(0.35, 0.45, 0.16), (0.4, 0.55, 0.21)]}
+_FURTHER_STYLES = {
+    1: [(0.0, 0.0, 0.3), (0.0, 0.0, 0.38)],
+    6: [(0.35, 0.45, 0.16), (0.4, 0.55, 0.21)],
+}
 _NUMERAL_HEIGHT, _STROKE, _FACET_RADII = 1.0, 0.16, (0.9, 1.2)
 
 

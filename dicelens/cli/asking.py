@@ -7,6 +7,7 @@ from typing import Final, Literal
 
 from dicelens.cli.output import console, printable
 from dicelens.names import find, fold
+from dicelens.rules.core.dice import parse_dice
 from dicelens.rules.core.errors import RuleError
 from dicelens.rules.core.terms import whole
 from dicelens.table.answers import Answers
@@ -16,6 +17,7 @@ TAKE_BACK: Final = "undo"
 _ABOUT_ONE_DIE = ("value", "colour", "cut-off", "cocked", "maybe-not-a-die", "sides")
 _HINTS = {
     "sides": "its shape, such as d8",
+    "typed": "a fix such as 2=5 or 2=red",
     "order": "fixes such as 1=5,2=3",
     "low-camera": "a fix such as 2=5",
     "colour": "its colour",
@@ -63,7 +65,7 @@ def answer_question(turn: Turn, *, may_take_back: bool) -> Answers | Literal["un
         return answers.drop(question.dice[0]) if question.kind == "maybe-not-a-die" else None
     if word == "drop" and not rest and question.kind in _ABOUT_ONE_DIE:
         return answers.drop(question.dice[0])
-    return _correction(answers, line) or _plain_answer(turn, line)
+    return _correction(turn, answers, line) or _plain_answer(turn, line)
 
 
 def choose_option(turn: Turn) -> Answers | None:
@@ -74,7 +76,9 @@ def choose_option(turn: Turn) -> Answers | None:
     line = ask_line(f"Which? ({usual}{'2=5 to correct a die, ' * bool(turn.reading)}q to stop):")
     if line is None:
         return None
-    if not find(line, keys) and (said := _correction(replace(turn.answers, choices=()), line)):
+    if not find(line, keys) and (
+        said := _correction(turn, replace(turn.answers, choices=()), line)
+    ):
         return said
     if line.isdecimal():
         return turn.answers.choose(keys[whole("the option", line, 1, len(keys)) - 1])
@@ -82,13 +86,13 @@ def choose_option(turn: Turn) -> Answers | None:
     return turn.answers.choose(key) if key else turn.answers
 
 
-def _correction(answers: Answers, line: str) -> Answers | None:
+def _correction(turn: Turn, answers: Answers, line: str) -> Answers | None:
     """`2=5`, `drop 3` or `add red=4`, which may be said at any prompt."""
     word, _, rest = line.partition(" ")
     if fold(word) == "drop":
         return answers.correct(drops=[rest])
     if fold(word) == "add":
-        return answers.add(rest)
+        return _added(turn, answers, rest)
     return answers.correct([line]) if re.match(r"\d+\s*=", line) else None
 
 
@@ -97,7 +101,7 @@ def _plain_answer(turn: Turn, line: str) -> Answers:
     if question.kind in _ABOUT_ONE_DIE:
         return answers.fix(question.dice[0], line)
     if question.kind == "missing" and line.isdecimal():
-        return answers.add(f"{question.about}={line}")
+        return _added(turn, answers, f"{question.about}={line}")
     if turn.reading is None and not turn.short:
         return replace(answers, typed=(line,))
     if question.kind == "doubled":
@@ -109,10 +113,17 @@ def _plain_answer(turn: Turn, line: str) -> Answers:
         "too-many",
         "whose",
         "order",
+        "typed",
         "too-dark",
         "blurred",
         "low-camera",
         "repeat",
     ):
         raise RuleError(f'"{line}" is not understood here.')
-    return answers.add(line)
+    return _added(turn, answers, line)
+
+
+def _added(turn: Turn, answers: Answers, dice: str) -> Answers:
+    """The player has seen what was read, so these stand for none of it."""
+    added = parse_dice(dice, missed=turn.reading is not None)
+    return answers.add(",".join(die.typed for die in added))

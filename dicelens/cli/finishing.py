@@ -102,8 +102,10 @@ def _remedy(turn: Turn, with_questions: bool) -> str:
     if turn.reading and any(die.value is not None for die in turn.reading.all_dice):
         ways = ["correct a die with --fix 2=5 (or 2=blue)", "leave one out with --drop 2"]
         ways.append("add one with --dice")
+        if any(question.kind == "sides" for question in turn.questions):
+            ways[0] = "correct a die with --fix 2=d8 (or 2=5)"
     elif turn.reading:
         ways = ["take another picture", "type the dice with --dice"]
-    if all(question.acceptable for question in turn.questions):
+    if all(question.passes_with_all for question in turn.questions):
         ways.append("go on as it is with --accept")
     return f"{asked}There is no result yet. You can {joined(ways, 'or')}."

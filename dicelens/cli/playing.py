@@ -163,7 +163,7 @@ def _roll(
         if camera is None and not can_ask():
             raise typer.BadParameter(f"{setups[0].plan.pick_up} Give a photo, --camera or --dice.")
         for setup in setups:
-            console(stderr=True).print(setup_view(setup))
+            console(stderr=True).print(setup_view(setup, for_camera=camera is not None))
         if camera is not None:
             with _thrown(seats, answers, camera, tray) as throwing:
                 rethrow = throwing.gather_rethrow

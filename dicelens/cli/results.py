@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from dicelens.cli.output import console, printable
 from dicelens.rules.core.odds import Odds, percent
 from dicelens.rules.core.outcome import Choice
+from dicelens.table.readable import to_type
 from dicelens.table.setup import Setup
 from dicelens.table.turn import Turn
 
@@ -77,14 +78,13 @@ def odds_view(odds: Odds) -> "RenderableType":
     return stack(parts)
 
 
-def setup_view(setup: Setup) -> "RenderableType":
+def setup_view(setup: Setup, *, for_camera: bool = False) -> "RenderableType":
     """Which dice to pick up, why, and the odds."""
     odds = setup.odds
     who = f"{setup.at.actor}: " if setup.at.actor else ""
     steps = [text(step, indent=2) for step in setup.plan.steps]
-    return stack(
-        [text(who + setup.plan.pick_up, "bold"), *steps, *([odds_view(odds)] if odds else [])]
-    )
+    pick_up = f"{setup.plan.pick_up} {to_type(setup) * for_camera}".strip()
+    return stack([text(who + pick_up, "bold"), *steps, *([odds_view(odds)] if odds else [])])
 
 
 def turn_view(turn: Turn, steps_shown: int = 0, *, numbered: bool = False) -> "RenderableType":

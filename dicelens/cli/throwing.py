@@ -129,7 +129,7 @@ class Throwing:
         """The questions that a further throw could answer."""
         turns = [seat.turn for seat in self.seats]
         setups = [for_latest_throw(turn.setup, turn.answers.rethrows) for turn in turns]
-        seen = sum(die.value is not None for die in self._lead.open.seen) if self._lead.open else 0
+        seen = len({die.number for turn in turns for die in turn.dice if die.number})
         if rest_must_be_typed(setups, len(self.said.dice), seen):
             return ""
         return " ".join(question.text for turn in turns for question in turn.questions)

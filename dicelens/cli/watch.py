@@ -96,8 +96,9 @@ def _report(number: int, throw: Throw, as_json: bool) -> None:
     out = console()
     out.print(f"Throw {number}: {reading_summary(throw.reading)}", style="bold")
     out.print(reading_table(throw.reading))
-    if not all(throw.moved):
-        thrown = [str(die) for die, moved in enumerate(throw.moved, start=1) if moved]
+    dice = throw.reading.all_dice
+    thrown = [str(number) for number, die in enumerate(dice, start=1) if die.moved]
+    if len(thrown) < len(dice):
         which = f"die {thrown[0]} was" if len(thrown) == 1 else f"dice {', '.join(thrown)} were"
         out.print(f"Only {which} thrown.", style="dim")
     out.print()

@@ -36,7 +36,7 @@ def play(seat: Seat, camera: Camera, panel: LivePanel, *, as_json: bool) -> Stat
     throwing.check()
     with camera:
         while True:
-            panel.set_heading(setup_view(seat.setup))
+            panel.set_heading(setup_view(seat.setup, for_camera=True))
             if not throwing.gather():
                 return status
             # A roll that is finished at once can be amended later. One that must be asked cannot.

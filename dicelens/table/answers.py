@@ -63,7 +63,7 @@ class Answers:
         return replace(self, typed=(*self.typed, dice))
 
     def accept(self, question: str = EVERYTHING) -> Self:
-        """Go on in spite of the question with this id. With none: of all but `"repeat"`."""
+        """Go on in spite of the question with this id, or of all but `repeat` and `typed` ones."""
         return replace(self, accepted=(*self.accepted, question))
 
     def choose(self, option: str) -> Self:

@@ -18,7 +18,7 @@ from dicelens.table.setup import Setup
 from dicelens.vision.types import DieDoubt, PictureDoubt, Reading
 
 _ASKING = {
-    DieDoubt.VALUE: "Die {number} looks like a {value}, but is hard to read. What does it show?",
+    DieDoubt.VALUE: "Die {number} looks like {a_value}, but is hard to read. What does it show?",
     DieDoubt.COLOUR: "Die {number} looks {colour}, but that is not sure. What colour is it?",
     DieDoubt.MAYBE_NOT_A_DIE: "Die {number} ({die}) may be no die at all. Is it one?",
     DieDoubt.CUT_OFF: "Die {number} is cut off by the picture's edge. Does it show {value}?",
@@ -51,19 +51,26 @@ def picture_questions(
     if not reading.all_dice and not complete:
         yield Question("no-dice", "No die was found in the picture. Are the typed dice all?")
     if gathering.unread and (setup.plan.match == "pool" or not complete):
-        yield Question("others", unread_words(gathering.unread), about=str(len(reading.others)))
+        text = unread_words(len(gathering.unread))
+        yield Question("others", text, gathering.unread, about=str(len(reading.others)))
 
 
 def unread_words(count: int) -> str:
     """What to say of dice that have no value."""
-    remedy = "Type it, if it belongs" if count == 1 else "Type any that belong"
+    remedy = "Type it, if it belongs" if count == 1 else "For each, type it if it belongs"
     return f"The picture shows {dice_count(count)} that cannot be read. {remedy} to this roll."
 
 
 def die_question(die: RolledDie, doubt: DieDoubt) -> Question:
     """What to ask about one doubt on one die."""
+    a_value = f"{'an' if die.value in (8, 11, 18, 80) else 'a'} {die.face}"
     text = _ASKING[doubt].format(
-        number=die.number, value=die.value, colour=die.colour, shape=shape(die.sides), die=die
+        number=die.number,
+        value=die.face,
+        a_value=a_value if die.sides == 6 else f"{a_value} on a {shape(die.sides)}",
+        colour=die.colour,
+        shape=shape(die.sides),
+        die=die,
     )
     return Question(doubt.value, text, (die.number or 0,), about=str(die.number))
 
@@ -119,7 +126,15 @@ def _alternatives(
     if doubt is DieDoubt.MAYBE_NOT_A_DIE:
         return [None]
     if doubt is DieDoubt.SIDES:
-        return gathering.other_shapes(die)
+        return [
+            replace(other, value=value)
+            for other in gathering.other_shapes(die)
+            for value in (
+                faces_of(other.sides)
+                if DieDoubt.VALUE in gathering.doubts(other)
+                else [other.value]
+            )
+        ]
     if doubt is not DieDoubt.COLOUR:
         return [replace(die, value=value) for value in faces_of(die.sides) if value != die.value]
 

@@ -123,5 +123,6 @@ def _seen_again(then: Die, now: Die) -> Die:
     """A die that was read beyond doubt keeps that reading, unless it is flatly contradicted."""
     if now.moved or not _is_sure(then):
         return now
-    doubts = (DieDoubt.VALUE,) if _is_sure(now) and now.value != then.value else ()
+    differs = {DieDoubt.VALUE: now.value != then.value, DieDoubt.SIDES: now.sides != then.sides}
+    doubts = tuple(doubt for doubt in differs if differs[doubt] and _is_sure(now))
     return replace(then, x=now.x, y=now.y, doubts=doubts, motion=now.motion)

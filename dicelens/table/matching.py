@@ -11,7 +11,6 @@ from dicelens.rules.core.errors import RuleError
 from dicelens.rules.core.game import Need
 from dicelens.rules.core.words import dice_count, joined
 from dicelens.table.question import Question
-from dicelens.table.readable import SHAPES_SEEN
 from dicelens.table.setup import Setup
 
 _MOST_LISTED = 6
@@ -136,9 +135,7 @@ def _in_order(setup: Setup, dice: list[RolledDie], aside: list[RolledDie]) -> Ha
 
 def _still_wanted(sides: Sequence[int]) -> str:
     wanted = [f"{count} {shape(each)}" for each, count in Counter(sides).items()]
-    unseen = [f"the {shape(each)}" for each in dict.fromkeys(sides) if each not in SHAPES_SEEN]
-    must = f" Type {joined(unseen)}, which no camera reads." if unseen else ""
-    return f" Still wanted: {joined(wanted)}.{must}"
+    return f" Still wanted: {joined(wanted)}."
 
 
 def _which_is_which(places: Sequence[Need], dice: Sequence[RolledDie]) -> Iterator[Question]:

@@ -25,9 +25,14 @@ class Question:
         return f"{self.kind}:{self.about}" if self.about else self.kind
 
     def is_accepted(self, answers: Answers) -> bool:
-        """Whether the player has waved it through. Spending twice must be accepted by name."""
-        wholesale = EVERYTHING in answers.accepted and self.kind != "repeat"
-        return self.acceptable and (wholesale or self.id in answers.accepted)
+        """Whether the player has waved it through."""
+        wholesale = EVERYTHING in answers.accepted and self.passes_with_all
+        return wholesale or (self.acceptable and self.id in answers.accepted)
+
+    @property
+    def passes_with_all(self) -> bool:
+        """Whether accepting everything will do. Counting a die twice must be accepted by name."""
+        return self.acceptable and self.kind not in ("repeat", "typed")
 
     def to_json(self) -> dict[str, Any]:
         """An entry of a result's `questions`."""

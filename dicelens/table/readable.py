@@ -1,10 +1,12 @@
 """Which of a roll's dice a camera can read, and which must be typed."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 
-from dicelens.rules.core.dice import TENS
+from dicelens.rules.core.dice import MOST_DICE, TENS, RolledDie, shape
 from dicelens.rules.core.errors import RuleError
+from dicelens.rules.core.words import joined
 from dicelens.table.setup import Setup
 
 SHAPES_SEEN = (4, 6, 8, 10, 12, 20, TENS)
@@ -36,3 +38,19 @@ def unreadable(setups: Sequence[Setup]) -> int:
     """How many of the dice that these rolls state must be typed."""
     needs = (need for setup in setups for need in setup.plan.needs)
     return sum(need.count for need in needs if need.sides not in SHAPES_SEEN)
+
+
+def to_type(setup: Setup, dice: Sequence[RolledDie] = ()) -> str:
+    """A sentence that names the dice which must be typed, beside these. Empty if there is none."""
+    unseen = [shape(sides) for sides in lacking_shapes(setup, dice) if sides not in SHAPES_SEEN]
+    if not unseen or sum(die.any_shape for die in dice) >= unreadable([setup]):
+        return ""
+    return f"Type the {joined(unseen, 'and the')}, which no camera reads."
+
+
+def lacking_shapes(setup: Setup, dice: Sequence[RolledDie]) -> list[int]:
+    """The sides of which the roll takes more dice than these, in its own order."""
+    room: Counter[int] = Counter()
+    for need in setup.plan.needs:
+        room[need.sides] += MOST_DICE if need.open else need.count
+    return list(room - Counter(die.sides for die in dice if not die.any_shape))

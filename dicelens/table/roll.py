@@ -75,8 +75,8 @@ class Roll:
         return replace(self, shot=replace(shot, throw=len(self.answers.rethrows)))
 
     def add(self, dice: str) -> Self:
-        """With typed dice."""
-        return self._with_typed([*self.typed, *parse_dice(dice)])
+        """With typed dice. One who adds to dice that are on show means further ones."""
+        return self._with_typed([*self.typed, *parse_dice(dice, missed=bool(self.seen))])
 
     def fix(
         self, number: int, value: int | None, colour: str | None, sides: int | None = None
@@ -89,7 +89,7 @@ class Roll:
             typed[index] = replace(die, sides=sides, any_shape=False) if sides else die
             return self._with_typed(typed)
         answers = replace(self.answers, drops=tuple(n for n in self.answers.drops if n != number))
-        for said in (value, colour, sides and shape(sides)):
+        for said in (sides and shape(sides), value, colour):
             if said not in (None, ""):
                 answers = answers.fix(number, str(said))
         return self._with_dice(answers)
@@ -107,7 +107,7 @@ class Roll:
             number
             for number, (then, now) in enumerate(zip(self.seen, dice, strict=False), 1)
             if math.dist((then.x, then.y), (now.x, now.y)) < _SAME_PLACE * then.size
-            and then.value == now.value
+            and (then.sides, then.value) == (now.sides, now.value)
         }
         fixes = tuple(fix for fix in self.answers.fixes if fix[0] in lying)
         drops = tuple(number for number in self.answers.drops if number in lying)
@@ -123,7 +123,7 @@ class Roll:
         """
         if not turn.short or self.answers.rethrows:
             return self
-        sure = [die for die in turn.dice if not die.doubted]
+        sure = [replace(die, missed=True) for die in turn.dice if not die.doubted]
         return replace(self, shot=None, answers=Answers())._with_typed(sure)
 
     def _typed_index(self, number: int) -> int | None:

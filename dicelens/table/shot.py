@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Self
 
 from dicelens.calibration.sets.model import DiceSet
+from dicelens.rules.core.dice import in_words
 from dicelens.vision.types import Reading
 
 if TYPE_CHECKING:
@@ -66,13 +67,14 @@ class Shot:
 
         is_latest = self.throw == len(turn.answers.rethrows)
         counted = turn.dice if is_latest else turn.answers.rethrows[self.throw].lay
-        labels = {die.number: str(die) for die in counted}
+        labels = {die.number: name for die, name in zip(counted, in_words(counted), strict=True)}
         labels |= {die.number: f"{die}, set aside" for die in turn.set_aside}
         asked = {number for question in turn.questions for number in question.dice}
         dice, texts, pips = [], [], len(self.reading.dice)
         for number, die in enumerate(self.reading.all_dice, start=1):
             dice.append(die if number in asked else replace(die, doubts=()))
-            left_out = "dropped" if number in turn.answers.drops else "not counted"
+            left_out = "not read" if die.value is None else "not counted"
+            left_out = "dropped" if number in turn.answers.drops else left_out
             texts.append(labels.get(number, left_out))
         reading = replace(self.reading, dice=tuple(dice[:pips]), others=tuple(dice[pips:]))
         drawing = draw_reading(self._reduced(longest_side), reading, texts)

@@ -17,6 +17,7 @@ from dicelens.table.doubts import die_question, die_questions, picture_questions
 from dicelens.table.gathering import Gathering, gather
 from dicelens.table.matching import listed
 from dicelens.table.question import Question
+from dicelens.table.readable import to_type
 from dicelens.table.rethrows import (
     before_rethrow,
     for_latest_throw,
@@ -26,6 +27,7 @@ from dicelens.table.rethrows import (
     working,
 )
 from dicelens.table.setup import Setup
+from dicelens.table.stand_ins import as_missed
 from dicelens.vision.types import Reading
 
 SeenBy = Literal["photo", "camera"]
@@ -137,7 +139,9 @@ def play(setup: Setup, reading: Reading | None, answers: Answers) -> Turn:
     gathering = gather(for_latest_throw(setup, answers.rethrows), reading, answers)
     dice = [replace(die, doubted=_is_doubted(die, gathering, answers)) for die in gathering.dice]
     hand = match_throws(setup, answers.rethrows, dice, gathering.seen)
-    questions = [each for each in hand.questions if not each.is_accepted(answers)]
+    questions = [
+        each for each in (*gathering.questions, *hand.questions) if not each.is_accepted(answers)
+    ]
     if reading is not None and not questions:
         about_picture = picture_questions(setup, reading, gathering, hand)
         questions = [each for each in about_picture if not each.is_accepted(answers)]
@@ -162,11 +166,20 @@ def _is_doubted(die: RolledDie, gathering: Gathering, answers: Answers) -> bool:
 def _explained(turn: Turn, gathering: Gathering) -> Turn:
     """A roll that is short of dice says what the picture did not give."""
     first, *others = turn.questions
-    unread = unread_words(gathering.unread) if gathering.unread else ""
+    unread = unread_words(len(gathering.unread)) if gathering.unread else ""
     if first.kind == "no-dice" and not gathering.dice and not turn.answers.drops:
-        first = replace(first, text=unread or "No dice were found in the picture.")
+        text = unread or "No dice were found in the picture."
+        first = replace(first, text=text, dice=gathering.unread)
     elif unread and first.kind in ("too-few", "missing"):
-        first = replace(first, text=f"{first.text} {unread}")
+        named = gathering.unread if first.kind == "too-few" else first.dice
+        first = replace(first, text=f"{first.text} {unread}", dice=named)
+    if gathering.standing and first.kind == "too-few":
+        typed = gathering.standing[-1]
+        text = f"The typed {typed} stands for a die in the picture. If not, {as_missed(typed)}."
+        first = replace(first, text=f"{first.text} {text}")
+    untyped = to_type(for_latest_throw(turn.setup, turn.answers.rethrows), gathering.dice)
+    if untyped and first.kind in ("no-dice", "too-few", "missing"):
+        first = replace(first, text=f"{first.text} {untyped}")
     return replace(turn, questions=(first, *others))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from dicelens.campaign.entry import Entry
 from dicelens.campaign.log import CampaignLog
+from dicelens.rules.core.dice import in_words
 from dicelens.table.events import Event, Listener
 from dicelens.web.discord import Post
 from dicelens.web.roll_view import title
@@ -36,7 +37,7 @@ def follow(campaign: CampaignLog, post: Callable[[Post], None]) -> Listener:
 
 def describe(entry: Entry) -> str:
     """A roll in Discord's markdown. The working comes last, where a long message is cut."""
-    dice = [str(die) for die in entry.dice]
+    dice = in_words(entry.dice)
     if len(dice) > _MOST_DICE_LISTED:
         dice[_MOST_DICE_LISTED:] = [f"and {len(dice) - _MOST_DICE_LISTED} more"]
     about = (entry.actor, title(entry.game), _MARKS.get(entry.source or ""))

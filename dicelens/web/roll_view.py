@@ -6,7 +6,10 @@ from typing import Any
 from dicelens.campaign.entry import Entry
 from dicelens.campaign.logged_dice import die_to_log
 from dicelens.errors import DicelensError
+from dicelens.rules.core.dice import RolledDie
 from dicelens.rules.games.registry import GAMES
+from dicelens.table.readable import lacking_shapes
+from dicelens.table.rethrows import for_latest_throw
 from dicelens.table.roll import Roll
 from dicelens.table.seat import Seat
 from dicelens.table.shot import Shot
@@ -61,12 +64,8 @@ def title(game: str | None) -> str:
 
 def picture_view(shot: Shot) -> Json:
     """A picture with nothing drawn in, and the size that its dice's places refer to."""
-    whole = shot.reading.to_json()
-    return {key: whole[key] for key in ("width", "height")} | {
-        "others": [die for die in whole["others"] if die["value"] is None],
-        "name": shot.name,
-        "from": shot.by,
-    }
+    reading = shot.reading
+    return {"width": reading.width, "height": reading.height, "name": shot.name, "from": shot.by}
 
 
 def _open(seat: Seat, roll: Roll) -> Json:
@@ -87,10 +86,11 @@ def _open(seat: Seat, roll: Roll) -> Json:
         view |= {"status": "choosing", "default": turn.outcome.default}
     else:
         reading = turn.reading
-        helps = advice(reading.doubts, reading.dice) if reading else ()
+        helps = advice(reading.doubts, reading.all_dice) if reading else ()
         view |= {"status": "asking", "advice": list(helps)}
-    most_sides = max((6, *(need.sides for need in turn.setup.plan.needs)))
-    return view | {"result": result, "dice": _dice(roll, result), "most_sides": most_sides}
+    setup = for_latest_throw(turn.setup, turn.answers.rethrows)
+    wanted = lacking_shapes(setup, () if turn.answers.rethrows else turn.dice)
+    return view | {"result": result, "dice": _dice(roll, result), "wanted_shapes": wanted}
 
 
 def _on_show(seat: Seat, roll: Roll) -> Json:
@@ -104,7 +104,11 @@ def _on_show(seat: Seat, roll: Roll) -> Json:
 
 
 def _dice(roll: Roll, result: Mapping[str, Any] | None) -> list[Json]:
-    """Every die by its number, with its place in the picture and its `state` in the roll."""
+    """Every die by its number, with its place in the picture and its `state` in the roll.
+
+    That is `counted`, `aside`, `dropped`, `unread`, or `stand-in` for a typed die that is one of
+    those in the picture.
+    """
     lists = {"counted": "dice", "aside": "set_aside"} if result else {}
     taken = [die | {"state": state} for state, key in lists.items() for die in (result or {})[key]]
     if not roll.seen:  # kept dice may bear the numbers of an earlier throw's picture
@@ -112,18 +116,24 @@ def _dice(roll: Roll, result: Mapping[str, Any] | None) -> list[Json]:
     by_number = {die["number"]: die for die in taken}
     dice = []
     for number, seen in enumerate(roll.seen, start=1):
-        state = "dropped" if number in roll.answers.drops else "counted"
+        has_value = number in by_number if result else seen.value is not None
+        state = "dropped" if number in roll.answers.drops else "counted" if has_value else "unread"
         as_read = seen.to_json() | {"number": number, "state": state}
-        if seen.value is None and number not in by_number:
-            continue  # the picture's `others` show it
         # The log keeps the names of the set that was in use then.
         named = {} if any(n == number for n, _ in roll.answers.fixes) else {"colour": seen.colour}
         dice.append(as_read | by_number.get(number, {}) | named)
     unnumbered = [die for die in taken if die["number"] is None]
     for number, typed in enumerate(roll.typed, start=len(roll.seen) + 1):
-        die = next((each for each in unnumbered if each["value"] == typed.value), None)
-        if die is not None:
-            unnumbered.remove(die)
         as_typed = die_to_log(typed) | {"number": number, "typed": True, "state": "counted"}
-        dice.append(as_typed | {key: die[key] for key in ("sides", "state")} if die else as_typed)
+        if die := next((each for each in unnumbered if _was_typed_as(each, typed)), None):
+            unnumbered.remove(die)
+            as_typed |= {key: die[key] for key in ("value", "sides", "state")}
+        elif result and roll.seen:
+            as_typed["state"] = "stand-in"
+        dice.append(as_typed)
     return dice + [die | {"kept": True} for die in unnumbered if roll.answers.rethrows]
+
+
+def _was_typed_as(die: Mapping[str, Any], typed: RolledDie) -> bool:
+    value = 10 if (typed.value, die["sides"]) == (0, 10) else typed.value
+    return bool(die["value"] == value and (typed.any_shape or die["sides"] == typed.sides))

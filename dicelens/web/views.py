@@ -7,6 +7,7 @@ from typing import Any
 from dicelens.calibration.sets.model import DEFAULT_COLOURS
 from dicelens.errors import DicelensError
 from dicelens.rules.games.registry import vocabulary
+from dicelens.table.readable import to_type
 from dicelens.table.seat import Seat
 from dicelens.web.cameras import Cameras
 from dicelens.web.discord import Webhook
@@ -117,7 +118,10 @@ class Views:
 
 
 def _setup(seat: Seat) -> Json:
-    return seat.setup.to_json() | {"by_colour": seat.setup.by_colour}
+    return seat.setup.to_json() | {
+        "by_colour": seat.setup.by_colour,
+        "to_type": to_type(seat.setup),
+    }
 
 
 def _spellbook(seat: Seat) -> Json:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from dicelens.names import fold
@@ -19,6 +19,7 @@ _BARE = re.compile(rf"(?P<name>){_VALUE}")  # 4
 _SPACED = re.compile(rf"(?=[^\W\d])(?P<name>(?:(?:[dD][0-9]+|[^\s\d=:]+) )+){_VALUE}")  # red d8 4
 _NAMED = re.compile(rf"(?P<name>[^=:]*[^\s\d=:+-][^=:]*)[=:] ?{_VALUE}")  # red=4, red 2 = 4
 _SHAPE = re.compile(r"(?:^| )(?P<count>[0-9]*)d(?P<sides>[0-9]{1,9}|%)(?= |$)", re.I)
+_MISSED = re.compile("^missed(?: |$)", re.I)
 _JOINER = re.compile(r"(?:(?:and|then|&) )+(?![=:])", re.I)
 # Words that count, reckon or hedge. Taken for a colour, they would change the roll in silence.
 _NO_COLOUR = re.compile(
@@ -37,7 +38,8 @@ class RolledDie:
     `role` is what the colour is bound to: an element's colour, a pool or a character.
     `number` is the die's number in the picture, and None for a typed die. `read_as` keeps the
     reader's own guess, such as `red 4`, where the player corrected it. A die that was typed with
-    no shape has `any_shape`, until its place in a roll gives it one.
+    no shape has `any_shape`, until its place in a roll gives it one. A typed die that was `missed`
+    is one more than the picture shows, whatever numeral dice lie there.
     """
 
     value: int
@@ -48,24 +50,32 @@ class RolledDie:
     read_as: str | None = None
     doubted: bool = False
     any_shape: bool = field(default=False, compare=False)
+    missed: bool = field(default=False, compare=False)
 
     def __str__(self) -> str:
-        face = f"{self.value:02}" if self.sides == TENS else str(self.value)
-        words = (self.colour, None if self.sides == 6 else shape(self.sides), face)
-        return " ".join(filter(None, words))
+        return self.words(with_shape=self.sides != 6)
+
+    def words(self, *, with_shape: bool) -> str:
+        """`red 4`, or `red d6 4`."""
+        return " ".join(filter(None, (self.colour, shape(self.sides) * with_shape, self.face)))
+
+    @property
+    def face(self) -> str:
+        """The value as the die shows it: a tens die's 0 is `00`."""
+        return f"{self.value:02}" if self.sides == TENS else str(self.value)
 
     @property
     def typed(self) -> str:
         """The die as `parse_dice` takes it."""
         words = (self.colour or self.role, None if self.any_shape else shape(self.sides))
         name = " ".join(filter(None, words))
-        return f"{name}={self.value}" if name else str(self.value)
+        return "missed " * self.missed + (f"{name}={self.value}" if name else str(self.value))
 
 
-def parse_dice(typed: str) -> tuple[RolledDie, ...]:
-    """`6,3,2`, `6 3 and 2`, `red=4, d8=7` or `red 4 white d8 2`.
+def parse_dice(typed: str, *, missed: bool = False) -> tuple[RolledDie, ...]:
+    """`6,3,2`, `6 3 and 2`, `red=4, d8=7`, `red 4 white d8 2` or `missed 4`.
 
-    Only a die that has a shape has its face checked yet.
+    Only a die that has a shape has its face checked yet. With `missed`, each is marked so.
     """
     if len(typed) > _LONGEST_TYPED:
         raise RuleError(f"A roll holds at most {MOST_DICE} dice. Type fewer.")
@@ -80,7 +90,7 @@ def parse_dice(typed: str) -> tuple[RolledDie, ...]:
                 raise RuleError(f'The dice "{piece.strip()[:40]}" are not understood. {_HOW}')
             if found.re is _SPACED and (after_bare or _counts_or_reckons(found["name"])):
                 raise RuleError(f'"{piece.strip()[:40]}" could mean several things. {_HOW}')
-            dice.append(_die(found["name"], int(found["value"])))
+            dice.append(_die(found["name"], int(found["value"]), missed))
             rest, after_bare = rest[found.end() :], found.re is _BARE
     if len(dice) > MOST_DICE:
         raise RuleError(f"A roll holds at most {MOST_DICE} dice, not {len(dice)}. Type fewer.")
@@ -126,11 +136,19 @@ def faces(dice: Iterable[RolledDie]) -> str:
     return ", ".join(f"{die.value} ({die.role})" if die.role else str(die.value) for die in dice)
 
 
-def _die(name: str, value: int) -> RolledDie:
+def in_words(dice: Sequence[RolledDie]) -> list[str]:
+    """Each die with its colour, and with its shape unless they are all d6."""
+    mixed = any(die.sides != 6 for die in dice)
+    return [die.words(with_shape=mixed) for die in dice]
+
+
+def _die(name: str, value: int, missed: bool) -> RolledDie:
+    name, marks = _MISSED.subn("", name)
+    missed |= bool(marks)
     colour, sides = parse_name(name)
     if sides is None:
-        return RolledDie(value, colour, any_shape=True)
-    return RolledDie(check_face(value, sides), colour, sides=sides)
+        return RolledDie(value, colour, any_shape=True, missed=missed)
+    return RolledDie(check_face(value, sides), colour, sides=sides, missed=missed)
 
 
 def _counts_or_reckons(name: str) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 from dicelens.calibration.naming import name_dice
 from dicelens.table.throw import Throw
 from dicelens.vision.track.landing import Landing
-from dicelens.vision.types import DieDoubt, Motion, Reading
+from dicelens.vision.types import DieDoubt, Marks, Motion, Reading
 from tests.colours.painted import unnamed
 
 PICTURE = np.full((90, 640, 3), 128, np.uint8)
@@ -23,6 +23,7 @@ def throw(time_s, *dice, hand=True):
     """Each die is as `"a red 4"`: a letter that it keeps until it is thrown again, colour, value.
 
     It was thrown, unless another motion follows, as in `"a red 2 knocked"`. A doubt may follow too.
+    `"a red d8=7"` has numerals, and `"a red ?"` cannot be read.
     """
     made = []
     for words in dice:
@@ -30,10 +31,21 @@ def throw(time_s, *dice, hand=True):
         motion = next((Motion(word) for word in rest if word in list(Motion)), Motion.THROWN)
         doubts = tuple(DieDoubt(word) for word in rest if word in list(DieDoubt))
         place = {"x": 24.0 * (ord(letter) - 96), "y": 45.0, "track_id": ord(letter)}
-        die = replace(_painted(colour), value=int(value), motion=motion, doubts=doubts, **place)
-        made.append(die)
-    reading = Reading(640, 90, tuple(made))
+        made.append(
+            replace(_painted(colour), motion=motion, doubts=doubts, **place, **_face(value))
+        )
+    pipped = tuple(die for die in made if die.marks is Marks.PIPS)
+    reading = Reading(640, 90, pipped, tuple(die for die in made if die.marks is not Marks.PIPS))
     return Throw(name_dice(reading), PICTURE, Landing(reading, time_s, hand))
+
+
+def _face(words):
+    if words == "?":
+        return {"value": None, "sides": None, "marks": None}
+    shape, _, value = words.rpartition("=")
+    return {"value": int(value)} | (
+        {"sides": int(shape[1:]), "marks": Marks.NUMERALS} if shape else {}
+    )
 
 
 class Replay:

@@ -123,8 +123,8 @@ def test_a_roll_of_each_other_game(visit, expect, table):
     press(page, "Raises: one more")
     expect(plan).to_contain_text("a d6 and a d8")
     press(page, "Tap in")
-    for face in "37":
-        press(page.get_by_role("dialog"), face)
+    for shape, face in (("d8", "2"), ("d6", "3"), ("d8", "7")):
+        press(group(page, shape), face)
     press(page.get_by_role("dialog"), "Roll")
     expect(headline(page)).to_have_text("Full success: 10")
 

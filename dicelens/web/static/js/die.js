@@ -1,6 +1,7 @@
 // Drawing a die. Whatever shows a colour also names it in words.
 
 import { h } from "./dom.js";
+import { faceText, outlineOf } from "./shapes.js";
 
 const LIGHT = "#fbf8f1";
 const DARK = "#1a1a1e";
@@ -33,16 +34,21 @@ function lookOf(colour) {
   return taught.find(({ name }) => name === colour) ?? DEFAULT_LOOKS.get(colour) ?? UNNAMED;
 }
 
-export function dieFace({ value, colour, role, sides = 6 }, look = lookOf(colour ?? role)) {
+/** A d6 has pips, unless it is known to bear numerals. */
+export function dieFace({ value, colour, role, sides = 6, marks }, look = lookOf(colour ?? role)) {
   const pip = (at) =>
     h("circle", { cx: 13 + 11 * (at % 3), cy: 13 + 11 * Math.floor(at / 3), r: 4.2 });
-  const pipped = sides === 6 && value <= 6;
-  const outline = pipped
-    ? h("rect", { x: 1, y: 1, width: 46, height: 46, rx: 11, fill: look.body })
-    : h("path", { d: "M24 1 45 12.5v23L24 47 3 35.5v-23z", fill: look.body });
-  const face = pipped ? PIPS[value - 1].map(pip) : h("text", { x: 24, y: 31.5 }, value);
-  const drawing = { viewBox: "0 0 48 48", "aria-hidden": true };
-  return h("svg.face", drawing, outline, h("g", { fill: look.pips }, face));
+  const pips = sides === 6 && marks !== "numerals" && PIPS[value - 1];
+  const { outline, facets, baseline } = outlineOf(sides);
+  const text = faceText({ value, sides });
+  const style = { "font-size": `${text.length > 2 ? 14 : text.length > 1 ? 17 : 19}px` };
+  return h(
+    "svg.face",
+    { viewBox: "0 0 48 48", "aria-hidden": true },
+    h("path", { d: outline, fill: look.body }),
+    facets && h("path.facets", { d: facets, fill: "none", stroke: look.pips, opacity: 0.25 }),
+    h("g", { fill: look.pips }, pips ? pips.map(pip) : h("text", { x: 24, y: baseline, style }, text)),
+  );
 }
 
 export function swatch(colour, body = lookOf(colour).body) {

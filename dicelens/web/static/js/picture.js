@@ -6,6 +6,7 @@ import { button } from "./controls.js";
 import { dieFace } from "./die.js";
 import { h } from "./dom.js";
 import { keepLabelsClear } from "./labels.js";
+import { faceText } from "./shapes.js";
 import { change, ui } from "./store.js";
 import { gone, liveCanvas, liveShape, startVideo, watchDice } from "./video.js";
 
@@ -13,6 +14,9 @@ const MOST_LABELLED = 14;
 const MOST_TYPED = 24;
 const OUTLINE = 1.55; // edges, so that a die turned any way fits inside
 const CLOSE_UP = 1.9; // edges
+
+/** The size of a die without pips is its whole width. */
+const edgeOf = ({ size, marks }) => (marks === "pips" ? size : 0.8 * size);
 
 /**
  * `picture` may be null. `caption(die)` labels a die, and `stress(die)` classes its outline.
@@ -57,9 +61,10 @@ export function viewport(view, shown) {
 }
 
 /** One die, cut from the picture, since in a whole photo it may be too small to judge. */
-export function closeUp(picture, { x, y, size }) {
+export function closeUp(picture, die) {
+  const { x, y } = die;
   if (!picture?.width || x === undefined) return null;
-  const side = CLOSE_UP * size;
+  const side = CLOSE_UP * edgeOf(die);
   const share = (pixels) => `${(100 * pixels) / side}%`;
   const [width, left, top] = [picture.width, side / 2 - x, side / 2 - y].map(share);
   const style = { width, left, top };
@@ -72,7 +77,7 @@ function still({ name }, kind) {
 }
 
 function typedDice(dice) {
-  const counted = dice.filter(({ state }) => state !== "aside");
+  const counted = dice.filter(({ state }) => state === "counted");
   const shown = counted.slice(0, MOST_TYPED);
   const style = { "--across": Math.max(Math.ceil(Math.sqrt(2.5 * shown.length)), 4) };
   return h(
@@ -85,10 +90,10 @@ function typedDice(dice) {
 
 /** For pointers only: the tray beneath offers the same dice to keyboards and screen readers. */
 function marks({ picture, caption, stress, onDie, onEmpty }, dice) {
-  const place = ({ x, y, size }) => ({
-    left: `${(100 * (x - (OUTLINE * size) / 2)) / picture.width}%`,
-    top: `${(100 * (y - (OUTLINE * size) / 2)) / picture.height}%`,
-    width: `${(100 * OUTLINE * size) / picture.width}%`,
+  const place = (die) => ({
+    left: `${(100 * (die.x - (OUTLINE * edgeOf(die)) / 2)) / picture.width}%`,
+    top: `${(100 * (die.y - (OUTLINE * edgeOf(die)) / 2)) / picture.height}%`,
+    width: `${(100 * OUTLINE * edgeOf(die)) / picture.width}%`,
   });
   const mark = (die) =>
     h(
@@ -99,13 +104,7 @@ function marks({ picture, caption, stress, onDie, onEmpty }, dice) {
         style: place(die),
         onclick: () => onDie(die),
       },
-      h("span.caption", h("b", die.number), h("span", caption(die)), h("i", die.value)),
-    );
-  const other = (spot) =>
-    h(
-      ".mark.other",
-      { style: place(spot), onclick: onEmpty },
-      h("span.caption", h("span", "not read"), h("i", "?")),
+      h("span.caption", h("b", die.number), h("span", caption(die)), h("i", faceText(die))),
     );
   return h(
     ".marks",
@@ -116,6 +115,5 @@ function marks({ picture, caption, stress, onDie, onEmpty }, dice) {
       onclick: (event) => event.target === event.currentTarget && onEmpty?.(),
     },
     dice.map(mark),
-    picture.others.map(other),
   );
 }

@@ -98,9 +98,11 @@ function answers(view, roll, { id, kind, acceptable }, named, wanted) {
     OF_VALUE.includes(kind)
       ? act("fix-die", { stamp, number: die.number, value: die.value })
       : act("accept", { stamp, question: id });
-  const addable = kind === "missing" || OF_COUNT.includes(kind);
+  const unread = die?.state === "unread";
+  const addable = kind === "missing" || (OF_COUNT.includes(kind) && !unread);
   return [
-    OF_VALUE.includes(kind) && values(roll, die),
+    unread && h("span", `Die ${die.number} shows`),
+    (unread || kind === "sides" || OF_VALUE.includes(kind)) && values(roll, die),
     kind === "colour" && colours(view, roll, die),
     addable && [h("span", "Add one that shows"), missedDie(roll, wanted ?? null)],
     kind === "maybe-not-a-die" && remover(roll, die, "It is no die"),

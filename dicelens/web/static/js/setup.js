@@ -113,6 +113,7 @@ function plan(setup) {
     "section.plan",
     named,
     h("p.pick-up", setup.pick_up),
+    setup.to_type && h("p.hint", setup.to_type),
     setup.by_colour &&
       h(
         ".needs",

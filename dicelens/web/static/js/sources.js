@@ -6,8 +6,10 @@ import { closeDialog, openDialog } from "./dialog.js";
 import { swatch } from "./die.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
+import { faceButtons, shapeChips, shapesOf } from "./picker.js";
+import { facesOf, shapeName, typedDie } from "./shapes.js";
 import { called, change, store, ui } from "./store.js";
-import { colourChips, faceButtons } from "./tray.js";
+import { colourChips } from "./tray.js";
 
 export function sourceBar(view) {
   const typing = !view.calibration;
@@ -73,9 +75,13 @@ function openSamples() {
 }
 
 function typedInput({ setup }) {
-  const example = setup.by_colour
+  let example = setup.by_colour
     ? setup.needs.map(({ role }, at) => `${called(role)} ${(at % 6) + 1}`)
     : [6, 3, 2, 5, 1, 4].slice(0, setup.count || 3);
+  const shapes = shapesOf(setup);
+  if (shapes.some((sides) => sides !== 6)) {
+    example = shapes.map((sides) => typedDie(null, sides, facesOf(sides).at(-2)));
+  }
   return textInput("Type dice", ui.typed, () => {}, {
     placeholder: `Type dice: ${example.join(", ")}`,
     autocapitalize: "none",
@@ -96,7 +102,7 @@ async function rollTyped() {
 }
 
 function openPad() {
-  ui.colourToAdd = null;
+  ui.colourToAdd = ui.shapeToAdd = null;
   const entries = () =>
     ui.typed
       .split(",")
@@ -116,11 +122,25 @@ function openPad() {
   };
   const anyDice = (view) => {
     const colour = ui.colourToAdd;
-    const sides = Math.max(6, ...(view.setup.needs ?? []).map((need) => need.sides));
-    const add = (face) => write([...entries(), colour ? `${colour} ${face}` : face]);
+    const wanted = shapesOf(view.setup);
+    const shapes = ui.shapeToAdd ? [ui.shapeToAdd] : wanted.length ? wanted : [6];
     const pick = (name) => change({ colourToAdd: name === colour ? null : name });
+    const reshape = (sides) => change({ shapeToAdd: sides === ui.shapeToAdd ? null : sides });
+    const row = (sides) => {
+      const plain = sides === 6 && wanted.every((each) => each === 6);
+      const [need, ...more] = view.setup.needs?.filter((each) => each.sides === sides) ?? [];
+      const alone = !plain && need?.count === 1 && !more.length; // so a second tap mends the first
+      const own = (entry) => alone && entry.includes(`${shapeName(sides)}=`);
+      const value = Number(entries().find(own)?.split("=")[1]);
+      const put = (face) =>
+        write([...entries().filter((e) => !own(e)), typedDie(colour, plain ? null : sides, face)]);
+      const says = plain ? "Add a die" : shapeName(sides);
+      const faces = faceButtons(says, { colour, sides, value }, put);
+      return h(".pad-row", shapes.length > 1 && h("span", says), faces);
+    };
     return [
-      faceButtons("Add a die", { colour, sides }, add),
+      shapes.map(row),
+      shapeChips("Shape", shapes.length > 1 ? null : shapes[0], reshape),
       h("details.more", h("summary", "With a colour"), colourChips(view, "Colour", colour, pick)),
     ];
   };

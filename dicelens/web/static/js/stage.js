@@ -39,6 +39,9 @@ export function stage(view) {
 export function headlineOf({ status, result }) {
   if (status === "stuck") return "This roll cannot be scored";
   if (misnaming(result)) return "Check a colour, please";
+  if (result.questions?.[0]?.kind === "no-dice" && result.questions[0].dice.length) {
+    return "Not read: type it";
+  }
   return result.headline ?? HELD[result.questions[0].kind] ?? "A second look, please";
 }
 
@@ -73,7 +76,7 @@ function nextRoll(view) {
     h(
       "span",
       h("b", [intent.actor, game].filter(Boolean).join(" · ")),
-      h("small", setup.pick_up ?? setup.problem),
+      h("small", setup.pick_up ?? setup.problem, " ", setup.to_type),
       h("small", odds?.join(" · ")),
     ),
     icon("setup"),

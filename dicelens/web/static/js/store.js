@@ -11,6 +11,8 @@ export const ui = {
   dialog: null,
   selected: null, // a die's number, or "new"
   colourToAdd: null,
+  shapeToAdd: null,
+  reshaped: null, // the `sides` picked for the die that it is `about`, until a face is too
   typed: "",
   unsentTerms: {},
   otherPicture: false,

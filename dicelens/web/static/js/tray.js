@@ -5,12 +5,14 @@ import { button, chip, group, iconButton } from "./controls.js";
 import { dieFace, swatch } from "./die.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
+import { diePicker, faceButtons } from "./picker.js";
+import { typedDie } from "./shapes.js";
 import { called, change, ui } from "./store.js";
 import { dieName } from "./words.js";
 
 const MOST_IN_A_COLUMN = 2;
 const MOST_AT_FULL_SIZE = 8;
-const STATES = { aside: "set aside", dropped: "removed" };
+const STATES = { aside: "set aside", dropped: "removed", "stand-in": "typed for a seen die" };
 
 const isAsked = (roll, die) =>
   roll.result.questions?.some((question) => question.dice.includes(die.number));
@@ -33,9 +35,9 @@ export function tray(roll) {
     const remark =
       STATES[die.state] ||
       (stress && die.doubted && "unsure") ||
+      (die.kept && "kept") ||
       (die.read_as && "corrected") ||
       bound ||
-      (die.sides !== 6 && `d${die.sides}`) ||
       (die.typed && roll.picture && "typed");
     return h(
       "button.token",
@@ -43,11 +45,11 @@ export function tray(roll) {
         type: "button",
         key: die.number,
         class: [die.state, stress],
-        disabled: !roll.correctable,
+        disabled: !roll.correctable || die.kept,
         "aria-label": [`Die ${die.number ?? ""}: ${dieName(die)}`, remark]
           .filter(Boolean)
           .join(", "),
-        "aria-expanded": ui.selected === die.number,
+        "aria-expanded": !die.kept && ui.selected === die.number,
         onclick: () => select(roll, die.number),
       },
       dieFace(die),
@@ -55,7 +57,7 @@ export function tray(roll) {
     );
   };
   const adding = { "aria-expanded": ui.selected === "new", onclick: () => select(roll, "new") };
-  const spare = (die) => Number(die.state === "aside");
+  const spare = (die) => Number(["aside", "stand-in"].includes(die.state));
   const { length } = roll.dice;
   return group(
     length > MOST_AT_FULL_SIZE ? "tray.many" : length > MOST_IN_A_COLUMN ? "tray.several" : "tray",
@@ -69,7 +71,7 @@ export function editor(view, roll) {
   if (ui.selected === null) return null;
   if (ui.selected === "new") return editorPanel(adder(view, roll));
   const die = roll.dice.find(({ number }) => number === ui.selected);
-  return die && editorPanel(values(roll, die), remover(roll, die), colours(view, roll, die));
+  return die && editorPanel(values(roll, die, true), remover(roll, die), colours(view, roll, die));
 }
 
 export function editorPanel(...content) {
@@ -82,33 +84,20 @@ export function editorPanel(...content) {
   return h(".editor", { key: `editor ${ui.selected}`, created, ...named }, content, close);
 }
 
-export function faceButtons(says, { colour, sides = 6, value: chosen }, onclick) {
-  const face = (value) =>
-    h(
-      "button.face-button",
-      {
-        type: "button",
-        "aria-label": value,
-        "aria-pressed": value === chosen,
-        onclick: () => onclick(value),
-      },
-      dieFace({ value, colour, sides }),
-    );
-  return group(
-    "faces",
-    says,
-    Array.from({ length: sides }, (_, at) => face(at + 1)),
-  );
-}
-
 export function colourChips(view, says, chosen, onclick) {
   const wanted = view.setup.by_colour ? view.setup.needs.map(({ role }) => called(role)) : [];
   const option = (name) => chip(name === chosen, () => onclick(name), swatch(name), name);
   return group("chips", says, [...new Set([...wanted, ...view.colours])].map(option));
 }
 
-export function values(roll, die) {
-  return faceButtons(`Value of die ${die.number}`, die, (value) => fix(roll, die, { value }));
+/** Only `anyShape` offers another shape for a die that was seen to have pips. */
+export function values(roll, die, anyShape = die.marks !== "pips") {
+  const says = [`Value of die ${die.number}`, `Shape of die ${die.number}`];
+  if (!anyShape) return faceButtons(says[0], die, (value) => fix(roll, die, { value }));
+  const sides = die.sides ?? roll.wanted_shapes?.[0];
+  return diePicker(`${roll.stamp} ${die.number}`, says, { ...die, sides }, (said) =>
+    fix(roll, die, said),
+  );
 }
 
 export function colours(view, roll, die) {
@@ -125,18 +114,21 @@ export function remover(roll, die, words = "Remove this die") {
 }
 
 /** A face for a die that was missed. `colour` is fixed where the roll says which is lacking. */
-export function missedDie(roll, colour) {
-  const sides = roll.most_sides;
-  const add = (value) =>
-    act("add-dice", { stamp: roll.stamp, dice: colour ? `${colour}=${value}` : `${value}` });
-  return faceButtons(`Add a ${colour ?? "missed"} die`, { colour, sides }, add);
+export function missedDie(roll, colour, anyShape = false) {
+  const [sides = 6, ...others] = roll.wanted_shapes ?? [];
+  const says = [`Add a ${colour ?? "missed"} die`, "Shape of the new die"];
+  const add = (die) =>
+    act("add-dice", { stamp: roll.stamp, dice: typedDie(colour, die.sides, die.value) });
+  return anyShape || others.length || sides !== 6
+    ? diePicker(`${roll.stamp} new`, says, { colour, sides }, add)
+    : faceButtons(says[0], { colour }, (value) => add({ value, sides }));
 }
 
 function adder(view, roll) {
   const pick = (name) => change({ colourToAdd: name === ui.colourToAdd ? null : name });
   return [
     colourChips(view, "Colour of the new die", ui.colourToAdd, pick),
-    missedDie(roll, ui.colourToAdd),
+    missedDie(roll, ui.colourToAdd, true),
   ];
 }
 

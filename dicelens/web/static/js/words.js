@@ -1,5 +1,7 @@
 // Putting the table's data into words and tones. No rule is applied here.
 
+import { faceText, shapeName } from "./shapes.js";
+
 const TONES = {
   good: ["exact", "success", "full", "good", "critical", "cleared"],
   mixed: ["tiltable", "partial", "mixed", "cleared-at-a-cost"],
@@ -29,7 +31,12 @@ export const signed = (number) => (number < 0 ? `−${-number}` : `+${number}`);
 
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
-export const dieName = (die) => [die.colour ?? die.role, die.value].filter(Boolean).join(" ");
+/** `red 4`, `red d8 7`, or `not read`. */
+export function dieName(die) {
+  if (die.value === null) return "not read";
+  const shape = (die.sides !== 6 || die.marks === "numerals") && shapeName(die.sides);
+  return [die.colour ?? die.role, shape, faceText(die)].filter(Boolean).join(" ");
+}
 
 /** Rounded, but never to a certainty or an impossibility. */
 export function percent({ percent: value, fraction }) {
