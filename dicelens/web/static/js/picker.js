@@ -25,7 +25,7 @@ export function faceButtons(says, { colour, sides = 6, marks, value: chosen }, o
       },
       dieFace({ value, colour, sides, marks }),
     );
-  return group(faces.length > 6 ? "faces.many" : "faces", says, faces.map(face));
+  return group("faces", says, faces.map(face));
 }
 
 /** The usual shapes, and any other that is chosen or that the next roll takes. */
@@ -37,15 +37,20 @@ export function shapeChips(says, chosen, onclick) {
 
 export const shapesOf = ({ needs = [] }) => [...new Set(needs.map(({ sides }) => sides))];
 
+const pickedShape = (about) => (ui.reshaped?.about === about ? ui.reshaped.sides : null);
+
+/** Whether the picker shows a die as another shape than the table takes it for. */
+export const isReshaped = (about, die) => (pickedShape(about) ?? die.sides) !== die.sides;
+
 /**
  * A die's faces, and its shapes. A shape alone says nothing yet, since on another shape the same
- * numeral may be another value: `onpick` hears both, with the face. `about` names the die until then.
+ * numeral may be another value: `onpick` hears both. `about` names the die until then.
  */
 export function diePicker(about, [ofValue, ofShape], die, onpick) {
-  const sides = ui.reshaped?.about === about ? ui.reshaped.sides : (die.sides ?? 6);
+  const sides = pickedShape(about) ?? die.sides ?? 6;
   return h(
     ".picker",
-    faceButtons(ofValue, { ...die, sides }, (value) => onpick({ value, sides })),
     shapeChips(ofShape, sides, (to) => change({ reshaped: { about, sides: to } })),
+    faceButtons(ofValue, { ...die, sides }, (value) => onpick({ value, sides })),
   );
 }

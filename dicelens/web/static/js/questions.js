@@ -4,9 +4,10 @@ import { act } from "./api.js";
 import { button, group, hint } from "./controls.js";
 import { dieFace } from "./die.js";
 import { h } from "./dom.js";
+import { isReshaped } from "./picker.js";
 import { closeUp } from "./picture.js";
 import { called } from "./store.js";
-import { colours, missedDie, remover, values } from "./tray.js";
+import { about, colours, missedDie, remover, values } from "./tray.js";
 import { dieName } from "./words.js";
 
 const OF_VALUE = ["value", "cut-off", "cocked"];
@@ -99,6 +100,7 @@ function answers(view, roll, { id, kind, acceptable }, named, wanted) {
       ? act("fix-die", { stamp, number: die.number, value: die.value })
       : act("accept", { stamp, question: id });
   const unread = die?.state === "unread";
+  const asRead = acceptable && (!die || unread || !isReshaped(about(roll, die), die));
   const addable = kind === "missing" || (OF_COUNT.includes(kind) && !unread);
   return [
     unread && h("span", `Die ${die.number} shows`),
@@ -107,6 +109,6 @@ function answers(view, roll, { id, kind, acceptable }, named, wanted) {
     addable && [h("span", "Add one that shows"), missedDie(roll, wanted ?? null)],
     kind === "maybe-not-a-die" && remover(roll, die, "It is no die"),
     kind === "doubled" && wanted && named.map((each) => remover(roll, each, removing(each))),
-    acceptable && button("primary small", { onclick: accept }, ACCEPTING[kind] ?? "It is right"),
+    asRead && button("primary small", { onclick: accept }, ACCEPTING[kind] ?? "It is right"),
   ];
 }

@@ -139,8 +139,8 @@ function openPad() {
       return h(".pad-row", shapes.length > 1 && h("span", says), faces);
     };
     return [
-      shapes.map(row),
       shapeChips("Shape", shapes.length > 1 ? null : shapes[0], reshape),
+      shapes.map(row),
       h("details.more", h("summary", "With a colour"), colourChips(view, "Colour", colour, pick)),
     ];
   };

@@ -90,12 +90,14 @@ export function colourChips(view, says, chosen, onclick) {
   return group("chips", says, [...new Set([...wanted, ...view.colours])].map(option));
 }
 
+export const about = (roll, die) => `${roll.stamp} ${die.number}`;
+
 /** Only `anyShape` offers another shape for a die that was seen to have pips. */
 export function values(roll, die, anyShape = die.marks !== "pips") {
   const says = [`Value of die ${die.number}`, `Shape of die ${die.number}`];
   if (!anyShape) return faceButtons(says[0], die, (value) => fix(roll, die, { value }));
   const sides = die.sides ?? roll.wanted_shapes?.[0];
-  return diePicker(`${roll.stamp} ${die.number}`, says, { ...die, sides }, (said) =>
+  return diePicker(about(roll, die), says, { ...die, sides }, (said) =>
     fix(roll, die, said),
   );
 }
