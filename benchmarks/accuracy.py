@@ -14,7 +14,6 @@ from rich import box
 from rich.progress import track
 from rich.table import Table
 
-from benchmarks.labels import Truth, labelled_photos
 from benchmarks.scoring import Verdict, colour_figures, figures, judge
 from dicelens.cli.output import console
 from dicelens.files import write_atomically
@@ -23,6 +22,7 @@ from dicelens.vision.draw.annotate import Mark, draw_dice
 from dicelens.vision.io.photo import encode_jpeg, open_photo
 from dicelens.vision.pixels import Pixels
 from dicelens.vision.types import Die, Reading, Spot
+from training.labels import Truth, labelled_photos
 
 DEGRADED_SIDE = 1024
 DEGRADED_QUALITY = 70

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.labels import TrueDie, Truth
 from dicelens.vision.pixels import Pixels
 from training.colour.trays import SIDE, Make, throw
+from training.labels import TrueDie, Truth
 from training.render.materials import BLACK, GOLD, WHITE, from_hsv
 from training.render.records import MARBLED, PLAIN, Rng
 

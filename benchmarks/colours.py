@@ -10,7 +10,6 @@ import cv2
 import numpy as np
 
 from benchmarks.accuracy import print_table
-from benchmarks.labels import TrueDie, Truth, labelled_photos
 from benchmarks.scoring import colour_figures, judge
 from dicelens.calibration.colour.space import to_linear, to_srgb
 from dicelens.calibration.naming import name_dice
@@ -19,6 +18,7 @@ from dicelens.vision.detect.detector import see
 from dicelens.vision.io.photo import open_photo
 from dicelens.vision.pixels import Pixels
 from dicelens.vision.types import Die, DieDoubt, Reading
+from training.labels import TrueDie, Truth, labelled_photos
 
 # Gains on linear red, green and blue, which the camera leaves wholly uncorrected.
 LAMPS = {

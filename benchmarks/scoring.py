@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from benchmarks.labels import TrueDie, Truth
 from dicelens.vision.types import Die, DieDoubt, PictureDoubt, Reading, Spot
+from training.labels import TrueDie, Truth
 
 _COVER_THE_PHOTO = {PictureDoubt.TOO_DARK, PictureDoubt.BLURRED}
 

@@ -9,15 +9,25 @@ import torch
 from onnx import numpy_helper
 from torch import nn
 
-from training.nets import Finder
+from training.nets import Finder, NumeralNet, Reader, ShapeNet
+
+_OUTPUTS = {
+    Finder: ["marks"],
+    Reader: ["logits", "pose", "maps"],
+    ShapeNet: ["logits", "pose", "maps", "numerals"],
+    NumeralNet: ["logits", "pose"],
+}
 
 
 def export(net: nn.Module, path: Path) -> None:
     """Batch norms stay unfolded, under their own names; ONNX Runtime folds them as it loads."""
-    finder = isinstance(net, Finder)
-    outputs = ["marks"] if finder else ["logits", "pose", "maps"]
-    axes = {name: {0: "batch"} for name in ("pixels", *outputs)}
-    if finder:
+    side = 32 if isinstance(net, NumeralNet) else 64
+    inputs = {"pixels": torch.zeros((2, side, side, 3), dtype=torch.uint8)}
+    if isinstance(net, Reader):
+        inputs["up"] = torch.zeros((2, 3))
+    outputs = _OUTPUTS[type(net)]
+    axes = {name: {0: "batch"} for name in (*inputs, *outputs)}
+    if isinstance(net, Finder):
         axes["pixels"] |= {1: "height", 2: "width"}
         axes["marks"] |= {2: "rows", 3: "columns"}
     written = io.BytesIO()
@@ -26,9 +36,9 @@ def export(net: nn.Module, path: Path) -> None:
         warnings.simplefilter("ignore", DeprecationWarning)
         torch.onnx.export(
             net.eval(),
-            (torch.zeros((2, 64, 64, 3), dtype=torch.uint8),),
+            tuple(inputs.values()),
             written,
-            input_names=["pixels"],
+            input_names=list(inputs),
             output_names=outputs,
             dynamic_axes=axes,
             opset_version=17,
@@ -40,10 +50,8 @@ def export(net: nn.Module, path: Path) -> None:
 
 
 def restore(net: nn.Module, path: Path) -> None:
-    """Load the weights of an exported net."""
+    """Load the weights of an exported net. Layers that it lacks stay as they are."""
     stored = {item.name: numpy_helper.to_array(item) for item in onnx.load(path).graph.initializer}
     state = net.state_dict()
-    for name in state:
-        if not name.endswith("num_batches_tracked"):
-            state[name] = torch.from_numpy(stored[name].copy())
+    state |= {name: torch.from_numpy(stored[name].copy()) for name in state.keys() & stored.keys()}
     net.load_state_dict(state)

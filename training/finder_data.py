@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from dicelens.vision.detect.pyramid import LARGEST_PX, SMALLEST_PX, STRIDE, brighten, shrink
-from training.photos import RENDERS, Mined, Photo
+from training.photos import NO_DICE, RENDERS, Mined, Photo
 from training.render.records import Array, Rng, are_dice
 from training.render.scene import Scene
 from training.wear import wear
@@ -37,7 +37,7 @@ class FinderData:
             [min(len(photo.dice), 2 if photo.source == "trays" else 5) for photo in self.with_dice]
         )
         self.shares = weights.cumsum() / weights.sum()
-        self.empty = [photo for photo in photos if photo.source == "no-dice"]
+        self.empty = [photo for photo in photos if photo.source in NO_DICE]
 
     def batch(self, rng: Rng, size: int) -> dict[str, Array]:
         pictures = np.zeros((size, SIDE, SIDE, 3), np.uint8)

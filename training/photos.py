@@ -1,7 +1,8 @@
 """The real training photos, and what is known about each."""
 
 import json
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import cv2
@@ -9,16 +10,23 @@ import numpy as np
 
 from dicelens.vision.detect.pips import OTHER_DIE
 from dicelens.vision.types import Spot
-from training.render.records import Array
+from training.render.records import NUMERAL, Array
 
 UNREADABLE = -1
 RENDERS = "renders"  # The source of a render that stands in for a photo.
+NO_DICE = ("no-dice", "clutter")
+# A labelled numeral die. Its `numeral` is the one that counts, once mining has found it.
+NUMERAL_DIE = np.dtype([("whole", "f4", 3), ("sides", "i1"), ("value", "i1"), ("numeral", NUMERAL)])
 
 # Sources that no net sees, so that thresholds can be set on them.
-_HELD_OUT_FOLDER = "hard-shadows"
-_HELD_OUT_NO_DICE = range(339, 361)
+_HELD_OUT_FOLDERS = ("hard-shadows", "red-felt", "turntable-d12")
+_HELD_OUT_NUMBERS = {
+    "no-dice": range(339, 361),
+    "clutter": (*range(114, 127), *range(164, 177), *range(240, 247), *range(286, 298)),
+}
 # Not every die in these is labelled, so their background cannot be trusted to be empty.
 _PARTLY_LABELLED = ("trays", "dice-bag")
+_EDGE_OF_WIDTH = 0.72  # A numeral die is labelled with its whole width.
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +37,7 @@ class Photo:
     image_rgb: Array
     dice: Array
     placed: bool = False
+    numeral_dice: Array = field(default_factory=lambda: np.zeros(0, NUMERAL_DIE))
 
     @property
     def source(self) -> str:
@@ -43,30 +52,44 @@ Mined = tuple[Photo, Spot]  # A place where the finder saw a die, and there is n
 
 
 def held_out(path: Path) -> bool:
-    if path.parent.name == "no-dice":
-        return int(path.stem) in _HELD_OUT_NO_DICE
-    return path.parent.name == _HELD_OUT_FOLDER
+    if path.parent.name in _HELD_OUT_NUMBERS:
+        return int(path.stem) in _HELD_OUT_NUMBERS[path.parent.name]
+    return path.parent.name in _HELD_OUT_FOLDERS
 
 
-def ground_photos(folder: Path, *, holding_out: bool = False) -> list[Path]:
-    """The photos that may serve as table tops in renders."""
-    return [path for path in sorted(folder.glob("no-dice/*.jpg")) if held_out(path) == holding_out]
-
-
-def load_photos(folder: Path, *, holding_out: bool = False) -> list[Photo]:
+def photo_paths(folders: Sequence[Path], *, holding_out: bool = False) -> list[Path]:
     """The photos to train on or, with `holding_out`, those kept for setting thresholds."""
+    paths = (path for folder in folders for path in sorted(folder.glob("*/*.jpg")))
+    return [path for path in paths if held_out(path) == holding_out]
+
+
+def ground_photos(folders: Sequence[Path], *, holding_out: bool = False) -> list[Path]:
+    """The photos that may serve as table tops in renders."""
+    paths = photo_paths(folders, holding_out=holding_out)
+    return [path for path in paths if path.parent.name in NO_DICE]
+
+
+def load_photos(folders: Sequence[Path], *, holding_out: bool = False) -> list[Photo]:
     labels = {
         path.parent / photo["file"]: photo
+        for folder in folders
         for path in folder.glob("*/labels.json")
         for photo in json.loads(path.read_text(encoding="utf-8"))["photos"]
     }
     photos = []
-    for path in sorted(folder.glob("*/*.jpg")):
-        if held_out(path) != holding_out:
-            continue
+    for path in photo_paths(folders, holding_out=holding_out):
         truth = labels.get(path, {"dice": [], "others": []})
         rows = [(d["x"], d["y"], d["size"], d["value"] or UNREADABLE) for d in truth["dice"]]
-        rows += [(d["x"], d["y"], d["size"], OTHER_DIE) for d in truth["others"]]
+        rows += [
+            (d["x"], d["y"], d["size"] * (_EDGE_OF_WIDTH if d.get("sides") else 1), OTHER_DIE)
+            for d in truth["others"]
+        ]
+        shaped = [die for die in truth["others"] if die.get("sides")]
+        numeral_dice = np.zeros(len(shaped), NUMERAL_DIE)
+        for row, die in zip(numeral_dice, shaped, strict=True):
+            row["whole"], row["sides"] = (die["x"], die["y"], die["size"]), die["sides"]
+            row["value"] = UNREADABLE if die["value"] is None else die["value"]
         image = np.asarray(cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR_RGB))
-        photos.append(Photo(f"{path.parent.name}/{path.name}", image, np.reshape(rows, (-1, 4))))
+        name = f"{path.parent.name}/{path.name}"
+        photos.append(Photo(name, image, np.reshape(rows, (-1, 4)), False, numeral_dice))
     return photos

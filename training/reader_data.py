@@ -6,18 +6,30 @@ from collections.abc import Collection, Sequence
 import cv2
 import numpy as np
 
-from dicelens.vision.detect.crops import CROP_EDGES, CROP_SIDE, crop_to_picture, cut
+from dicelens.vision.detect.crops import CROP_SIDE, cut
 from dicelens.vision.detect.pips import NO_DIE, OTHER_DIE
 from dicelens.vision.types import Spot
+from training.crops import (
+    OVERHEAD_LEAN,
+    any_view,
+    as_batch,
+    nudged,
+    set_masks,
+    set_place,
+    tightly_framed,
+    turned,
+    worn,
+)
 from training.nets import CLASSES
-from training.photos import RENDERS, UNREADABLE, Mined, Photo
-from training.render.records import TOP, TOP_PIP, Array, Kind, Record, Rng, are_dice
+from training.photos import NO_DICE, RENDERS, UNREADABLE, Mined, Photo
+from training.render.records import Array, Kind, Record, Rng, are_dice
 from training.render.scene import Scene
 from training.wear import wear
 
 SAMPLE = np.dtype(
     [
         ("crop", "u1", (CROP_SIDE, CROP_SIDE, 3)),
+        ("up", "f4", 3),
         ("allowed", "f4", CLASSES),  # One for each class that the crop may be.
         ("pose", "f4", 5),
         ("pose_known", "f4", 5),
@@ -27,7 +39,16 @@ SAMPLE = np.dtype(
     align=True,
 )
 _CELLS = np.arange(32, dtype=np.float32)
-_SOURCE_WEIGHTS = {"lightbox": 1.3, "dice-bag": 1.2, "trays": 0.25, "other-dice": 0.6}
+_SOURCE_WEIGHTS = {
+    "lightbox": 1.3,
+    "dice-bag": 1.2,
+    "trays": 0.25,
+    "other-dice": 0.3,
+    "turntable": 0.25,
+    "catan-webcam": 3,
+    "lamp-box": 4,
+    "red-casino": 3,
+}
 _HARD_WEIGHT = 4  # A die that the last reader doubted is drawn this much more often.
 
 
@@ -48,7 +69,7 @@ class ReaderData:
         for n, scene in enumerate(scenes):
             labels = scene.labels
             inside = (np.abs(np.stack([labels["x"], labels["y"]]) - 191.5) < 192).all(axis=0)
-            legible = (labels["size"] > 18) & (np.hypot(*labels["lean"].T) < 0.92)
+            legible = (labels["size"] > 18) & (np.hypot(*labels["lean"].T) < 0.95)
             places = are_dice(labels).cumsum() - 1
             for index in np.flatnonzero(inside & legible & (labels["visible"] > 0.5)):
                 kind, fair = labels["kind"][index], labels["visible"][index] > 0.85
@@ -64,7 +85,7 @@ class ReaderData:
             ]
         )
         self.real_shares = weights.cumsum() / weights.sum()
-        self.empty = [photo for photo in photos if photo.source == "no-dice"]
+        self.empty = [photo for photo in photos if photo.source in NO_DICE]
 
     def batch(self, rng: Rng, size: int) -> dict[str, Array]:
         samples = np.zeros(size, SAMPLE)
@@ -77,7 +98,9 @@ class ReaderData:
                 self._rendered_blank(sample, rng)
             else:
                 self._blank(sample, rng, self.mined_renders if pick < 0.89 else self.mined_photos)
-        return {name: np.ascontiguousarray(samples[name]) for name in SAMPLE.names or ()}
+            if sample["allowed"][NO_DIE] and rng.random() < 0.25:  # Being told proves no die.
+                sample["up"] = (*rng.normal(0, 0.4, 2), 1)
+        return as_batch(samples)
 
     def _any(self, rng: Rng, kind: Kind) -> tuple[Scene, int]:
         n, index = self.rendered[kind][int(rng.integers(len(self.rendered[kind])))]
@@ -87,30 +110,27 @@ class ReaderData:
         scene, index = self._any(rng, kind)
         label = scene.labels[index]
         true = Spot(float(label["x"]), float(label["y"]), float(label["size"]))
-        spot = _nudged(true, rng, 0.07)
+        spot = nudged(true, rng, 0.07)
         if rng.random() < 0.2:  # Anywhere on the die: a side face must lead to its top.
-            astray = _nudged(true, rng, 0.35)
+            astray = nudged(true, rng, 0.35)
             row, column = np.clip((round(astray.y), round(astray.x)), 0, len(scene.owners) - 1)
             spot = astray if scene.owners[row, column] == index + 1 else spot
-        overhead = math.hypot(*label["lean"]) < 0.55
-        to_picture = _any_view(spot, rng, free=overhead)
-        clean = cut(scene.image_rgb, to_picture)
-        sample["crop"] = _worn(clean, rng)
+        lean = math.hypot(*label["lean"])
+        told = not label["cocked"] and rng.random() < (0.5 if lean > OVERHEAD_LEAN else 0.15)
+        to_picture = any_view(spot, rng, free=lean < OVERHEAD_LEAN or (told and rng.random() < 0.7))
+        clean = tightly_framed(cut(scene.image_rgb, to_picture), rng, 24)
+        sample["crop"] = worn(clean, rng)
         to_crop = cv2.invertAffineTransform(to_picture)
-        _set_place(sample, to_crop, true, spot)
+        set_place(sample, to_crop, true, spot)
+        sample["pose"][3:] = turned(label["lean"], to_crop)
+        if told:
+            sample["up"] = (*(sample["pose"][3:] + rng.normal(0, 0.12, 2)), 1)
         if kind == Kind.OTHER_DIE:
             sample["allowed"][OTHER_DIE] = 1
             return
         sample["allowed"][label["value"]] = 1
-        sample["pose"][3:5] = to_crop[:, :2] @ label["lean"] * CROP_EDGES * spot.size / CROP_SIDE
         sample["pose_known"][3:] = 1
-        owners, parts = (
-            cv2.warpAffine(plane, to_crop, (CROP_SIDE, CROP_SIDE), flags=cv2.INTER_NEAREST)
-            for plane in (scene.owners, scene.parts)
-        )
-        own = owners == index + 1
-        for n, mask in enumerate((own & (parts == TOP), own & (parts == TOP_PIP), own)):
-            sample["maps"][n] = cv2.resize(mask.astype(np.float32), (32, 32))
+        set_masks(sample, to_crop, scene, index)
         # Wear that wipes the pips out would teach that any blot is a die.
         if _pip_contrast(sample) < 22:
             sample["crop"] = clean
@@ -120,58 +140,53 @@ class ReaderData:
         pips = (pips @ to_crop[:, :2].T + to_crop[:, 2] - 0.5) / 2
         bumps = np.exp(-((_CELLS - pips[:, :, None]) ** 2) / (2 * 0.8**2))
         sample["maps"][3] = np.minimum(bumps[:, 1].T @ bumps[:, 0], 1)
-        sample["maps_known"] = 1
 
     def _real_die(self, sample: Record, rng: Rng) -> None:
         photo, die = self.real[int(np.searchsorted(self.real_shares, rng.random()))]
         true = Spot(*die[:3].tolist())
-        spot = _nudged(true, rng, 0.07 if photo.placed else 0.03)
-        to_picture = _any_view(spot, rng, free=photo.source in ("lightbox", "trays"))
+        spot = nudged(true, rng, 0.07 if photo.placed else 0.03)
+        to_picture = any_view(spot, rng, free=photo.source in ("lightbox", "trays"))
         blur = 0.2 if true.size < 30 or photo.source == "trays" else 1.2
         sample["crop"] = wear(cut(photo.image_rgb, to_picture), rng, blur, 0.7)
         sample["allowed"][slice(1, 7) if die[3] == UNREADABLE else int(die[3])] = 1
         if photo.placed:
-            _set_place(sample, cv2.invertAffineTransform(to_picture), true, spot)
+            set_place(sample, cv2.invertAffineTransform(to_picture), true, spot)
             sample["pose_known"] *= 0.5
 
     def _rendered_blank(self, sample: Record, rng: Rng) -> None:
         while True:
             pick = rng.random()
-            kind = Kind.DOMINO if pick < 0.5 else Kind.CLUTTER if pick < 0.7 else Kind.PIP_DIE
+            kind = Kind.DOMINO if pick < 0.25 else Kind.CLUTTER if pick < 0.7 else Kind.PIP_DIE
             scene, index = self._any(rng, kind)
             labels, label = scene.labels, scene.labels[index]
             spot = Spot(float(label["x"]), float(label["y"]), float(label["size"]))
             if pick < 0.7:
-                spot = _nudged(spot, rng, 0.1 if pick < 0.55 else 0.4)
+                spot = nudged(spot, rng, 0.1 if pick < 0.6 else 0.4)
             elif pick < 0.76 and not np.isnan(label["pips"][0, 0]):  # One pip of a large die.
                 x, y = label["pips"][rng.integers(label["value"])].tolist()
                 spot = Spot(x, y, spot.size * rng.uniform(0.14, 0.4))
             elif pick < 0.8:  # A huddle, whose dice could pass for pips.
-                spot = _nudged(Spot(spot.x, spot.y, spot.size * rng.uniform(2.4, 4)), rng, 0.2)
+                spot = nudged(Spot(spot.x, spot.y, spot.size * rng.uniform(2.4, 4)), rng, 0.2)
             else:
-                spot = _nudged(spot, rng, 1.6)
+                spot = nudged(spot, rng, 1.6)
             dice = labels[are_dice(labels)]
             alike = np.abs(np.log(np.abs(dice["size"]) / spot.size)) < 0.8
             near = np.hypot(dice["x"] - spot.x, dice["y"] - spot.y) < 0.85 * dice["size"]
             if not (alike & near).any() and 0 < min(spot.x, spot.y) <= max(spot.x, spot.y) < 383:
                 break
-        sample["crop"] = _worn(cut(scene.image_rgb, _any_view(spot, rng, free=True)), rng)
+        sample["crop"] = worn(cut(scene.image_rgb, any_view(spot, rng, free=True)), rng)
         sample["allowed"][NO_DIE] = 1
 
     def _blank(self, sample: Record, rng: Rng, mined: Sequence[Mined]) -> None:
         if mined and rng.random() < 0.92:
             photo, spot = mined[int(rng.integers(len(mined)))]
-            spot = _nudged(spot, rng, 0.08)
+            spot = nudged(spot, rng, 0.08)
         else:
             photo = self.empty[int(rng.integers(len(self.empty)))]
             y, x = (rng.random(2) * photo.image_rgb.shape[:2]).tolist()
             spot = Spot(x, y, math.exp(rng.uniform(2.5, 4.8)))
-        sample["crop"] = wear(cut(photo.image_rgb, _any_view(spot, rng, free=True)), rng, 1.0, 0.7)
+        sample["crop"] = wear(cut(photo.image_rgb, any_view(spot, rng, free=True)), rng, 1.0, 0.7)
         sample["allowed"][NO_DIE], sample["allowed"][OTHER_DIE] = 1, not photo.fully_labelled
-
-
-def _worn(crop: Array, rng: Rng) -> Array:
-    return wear(crop, rng, 1.9) if rng.random() < 0.35 else wear(crop, rng, 0.9, 0.6)
 
 
 def _pip_contrast(sample: Record) -> float:
@@ -180,20 +195,3 @@ def _pip_contrast(sample: Record) -> float:
     masks = sample["maps"][:2].reshape(2, -1)
     top, pips = masks @ half / (masks.sum(axis=1, keepdims=True) + 1e-3)
     return float(np.linalg.norm(top - pips))
-
-
-def _nudged(spot: Spot, rng: Rng, edges: float) -> Spot:
-    dx, dy, grow = rng.standard_normal(3).tolist()
-    size = spot.size * math.exp(grow * min(0.22, 0.08 + 0.5 * edges))
-    return Spot(spot.x + dx * edges * spot.size, spot.y + dy * edges * spot.size, size)
-
-
-def _any_view(spot: Spot, rng: Rng, *, free: bool) -> Array:
-    turn = rng.uniform(0, math.tau) if free else rng.normal(0, 0.2)
-    return crop_to_picture(spot, turn, mirror=rng.random() < 0.5)
-
-
-def _set_place(sample: Record, to_crop: Array, true: Spot, spot: Spot) -> None:
-    centre = to_crop @ (true.x, true.y, 1) - (CROP_SIDE - 1) / 2
-    sample["pose"][:3] = (*(centre * CROP_EDGES / CROP_SIDE), math.log(true.size / spot.size))
-    sample["pose_known"][:3] = 1

@@ -12,10 +12,11 @@ from PIL import Image
 
 from training.render.camera import aim
 from training.render.grounds import cloth, clouds, wood
+from training.render.numeral_dice import other_die
 from training.render.records import LAMP, MARBLED, PLAIN, Array, Record, Rng, are_dice
 from training.render.scene import Stage, render
 from training.render.staging import Layout, lamp
-from training.render.things import block, other_die, pip_die
+from training.render.things import block, pip_die
 
 WIDTH, HEIGHT = 1280, 800
 BODIES = {

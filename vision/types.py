@@ -48,6 +48,11 @@ class Motion(StrEnum):
     UNCLEAR = "unclear"  # It may have been thrown again, or only handled.
 
 
+def faces_of(sides: int) -> range:
+    """A die's values, lowest first. A tens die has 100 for its `sides`."""
+    return range(0, 100, 10) if sides == 100 else range(1, sides + 1)
+
+
 @dataclass(frozen=True, slots=True)
 class Spot:
     """Where a die lies, in the upright picture's pixels: the centre of its top face, and its size.

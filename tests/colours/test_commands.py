@@ -9,9 +9,9 @@ import pytest
 from PIL import Image
 
 import dicelens
-from benchmarks.labels import labelled_photos
 from benchmarks.scoring import judge
 from tests.colours.test_set_files import FIXTURE
+from training.labels import labelled_photos
 
 EIGHT = ["black", "blue", "green", "orange", "purple", "red", "white", "yellow"]
 

@@ -7,7 +7,6 @@ import pytest
 from sklearn.neural_network import MLPClassifier
 
 from benchmarks.colours import Labelled, Row, default_rows, room_rows, under
-from benchmarks.labels import TrueDie, Truth
 from dicelens.calibration.colour.default_names import default_chances
 from dicelens.calibration.colour.light import estimate_light, evidence
 from dicelens.calibration.colour.perceptron import forward
@@ -16,6 +15,7 @@ from dicelens.vision.types import Spot
 from tests.colours.painted import reading, taught, unnamed
 from training.colour import fitting
 from training.colour.simulated import simulate
+from training.labels import TrueDie, Truth
 
 
 @pytest.fixture(scope="module")

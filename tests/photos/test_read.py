@@ -11,7 +11,6 @@ from PIL import Image
 from rich.cells import cell_len
 
 import dicelens
-from benchmarks.labels import labelled_photos
 from benchmarks.scoring import judge
 from dicelens import Die, DieDoubt, PictureDoubt, Reading, Spot
 from dicelens.cli.output import console
@@ -20,6 +19,7 @@ from dicelens.vision.detect.detector import see
 from dicelens.vision.io.photo import open_photo
 from dicelens.vision.types import Marks
 from tests.photos.formats import FORMATS, saved, turned
+from training.labels import labelled_photos
 
 SAMPLE = "blast-of-flame.jpg"
 

@@ -9,10 +9,10 @@ import pytest
 
 from benchmarks import accuracy
 from benchmarks.baseline import read_blobs
-from benchmarks.labels import TrueDie, Truth
 from benchmarks.scoring import colour_figures, figures, judge
 from dicelens import Die, DieDoubt, PictureDoubt, Reading, Spot
 from dicelens.vision.io.photo import encode_jpeg
+from training.labels import TrueDie, Truth
 
 TRUTH = Truth(Path("roll.jpg"), 400, 200, "ordinary", (TrueDie(Spot(100, 100, 60), 3, "red"),))
 

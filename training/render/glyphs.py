@@ -1,61 +1,101 @@
-"""The atlas of marks other than pips: numerals, ornate numerals, emblems, letters and bars."""
+"""The atlas of marks other than pips: digits, letters, emblems, scrollwork, bars and rims.
 
+Each is a signed distance field, so that any die can draw it bolder, or as a groove.
+"""
+
+from dataclasses import dataclass
 from functools import cache
 
 import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from training.render.records import Array, Rng
+from training.render.records import FIELD_EDGE, FIELD_STEPS, Array, Rng
+from training.render.typefaces import dingbats, typefaces
 
 SIDE = 96
-STYLES = 24
-NUMBERS = 20
-EMBLEMS = range(1 + STYLES * NUMBERS, 1 + STYLES * NUMBERS + 300)
-LETTERS = range(EMBLEMS.stop, EMBLEMS.stop + 26)
-DOMINO_BARS = range(LETTERS.stop, LETTERS.stop + 8)
+TEXT_HEIGHT = 60 / SIDE  # A digit's or a letter's share of its cell.
+DOT, BAR, PLUS = 1, 2, 3
+EMBLEMS = range(4, 304)
+DOMINO_BARS = range(EMBLEMS.stop, EMBLEMS.stop + 8)
 RIMS = range(DOMINO_BARS.stop, DOMINO_BARS.stop + 12)
 BADGES = range(RIMS.stop, RIMS.stop + 120)
+SCROLLWORK = range(BADGES.stop, BADGES.stop + 60)
+LETTERS = range(SCROLLWORK.stop, SCROLLWORK.stop + 156)
+_FIRST_DIGIT = LETTERS.stop
+_CUTS = 3  # Of each typeface: as it is, and bent a little, which makes new ones.
+_DINGBATS = "☠☘☢☣☮☯☸☼♔♕♘♚♛♞♠♣♥♦⚓⚔⚖⚙⚛⚜⚡★☆✠✤✦✪✯✵✸✿❀❂❄❖❦☀☂☄☕☽♆♨✈✘➳"
 
 
-def numeral(style: int, number: int) -> int:
-    """The atlas index of a number from 1 to 20."""
-    return style * NUMBERS + number
+@dataclass(frozen=True, slots=True)
+class Digits:
+    """One cut of a typeface: the atlas index of its 0, and in heights its widths and its stroke."""
+
+    first: int
+    widths: tuple[float, ...]
+    stroke: float
+
+
+def any_digits(rng: Rng, *, held_out: bool = False) -> Digits:
+    shares = np.repeat([face.share * (face.held_out == held_out) for face in typefaces()], _CUTS)
+    return _digits(int(rng.choice(len(shares), p=shares / shares.sum())))[0]
 
 
 @cache
 def atlas() -> Array:
     """All glyphs, (n, 96, 96); the first is blank."""
     rng = np.random.default_rng(0)
-    glyphs = [_blank()]
-    for style in range(STYLES):
-        for number in range(1, NUMBERS + 1):
-            glyph = _text(f"{number}." if number in (6, 9) and style % 2 else str(number), style)
-            glyphs.append(_ornate(glyph, rng, style) if style % 4 == 3 else glyph)
-    glyphs += [_emblem(rng) for _ in EMBLEMS]
-    glyphs += [_text(chr(ord("A") + n), n % STYLES) for n in range(len(LETTERS))]
+    dot, bar = _blank(), _blank()
+    cv2.circle(dot, (48, 48), 30, (255,), -1, cv2.LINE_AA)
+    bar[41:55, 14:82] = 255
+    glyphs = [_blank(), dot, bar, np.maximum(bar, bar.T)]
+    glyphs += [_dingbat(n) if n % 3 == 0 and dingbats() else _emblem(rng) for n in EMBLEMS]
     glyphs += [_bar(n) for n in range(len(DOMINO_BARS))]
     glyphs += [_rim(rng) for _ in RIMS]
     glyphs += [_badge(rng) for _ in BADGES]
-    return np.stack(glyphs)
+    glyphs += [_scrollwork(rng) for _ in SCROLLWORK]
+    for n in range(len(LETTERS)):
+        font = typefaces()[n * 7 % len(typefaces())].font
+        glyphs.append(_text(chr(ord("A") + n % 26), font))
+    for cut in range(_CUTS * len(typefaces())):
+        glyphs += _digits(cut)[1]
+    return np.stack([_field(glyph) for glyph in glyphs])
 
 
 def _blank() -> Array:
     return np.zeros((SIDE, SIDE), np.uint8)
 
 
-def _text(text: str, style: int) -> Array:
-    large = np.zeros((200, 260), np.uint8)
-    if style % 3:
-        page = Image.fromarray(large)
-        font = ImageFont.load_default(110)
-        ImageDraw.Draw(page).text((30, 20), text, 255, font, stroke_width=style % 5)
-        large = np.array(page)
-    else:
-        cv2.putText(large, text, (20, 140), style // 3 % 8, 3.5, (255,), 4 + style % 7, cv2.LINE_AA)
+def _field(glyph: Array) -> Array:
+    """The distance to the glyph's outline, positive inside it."""
+    inside = (cv2.resize(glyph, None, fx=2, fy=2) > 127).astype(np.uint8)
+    inward, outward = (cv2.distanceTransform(m, cv2.DIST_L2, 5) for m in (inside, 1 - inside))
+    cells = cv2.resize(np.clip(inward - outward, -SIDE, SIDE), (SIDE, SIDE)) / SIDE
+    return np.asarray(np.clip(FIELD_EDGE + FIELD_STEPS * cells, 0, 255), np.uint8)
+
+
+@cache
+def _digits(cut: int) -> tuple[Digits, list[Array]]:
+    font, rng = typefaces()[cut // _CUTS].font, np.random.default_rng(cut)
+    glyphs = [_text(digit, font, rng if cut % _CUTS else None) for digit in "0123456789"]
+    height = TEXT_HEIGHT * SIDE
+    widths = tuple(cv2.boundingRect(glyph)[2] / height for glyph in glyphs)
+    depth = cv2.distanceTransform((glyphs[3] > 127).astype(np.uint8), cv2.DIST_L2, 5).max()
+    return Digits(_FIRST_DIGIT + 10 * cut, widths, float(2 * depth - 1) / height), glyphs
+
+
+def _text(text: str, font: ImageFont.FreeTypeFont, bending: Rng | None = None) -> Array:
+    """One character, centred, and `TEXT_HEIGHT` tall."""
+    page = Image.new("L", (280, 280))
+    ImageDraw.Draw(page).text((140, 140), text, 255, font, "mm")
+    large = np.array(page)
+    if bending is not None:
+        bend = cv2.resize(bending.normal(0, 3.5, (6, 6, 2)), (280, 280), None, 0, 0, cv2.INTER_CUBIC)
+        places = (np.indices((280, 280))[::-1].transpose(1, 2, 0) + bend).astype(np.float32)
+        large = cv2.remap(large, places[..., 0], places[..., 1], cv2.INTER_LINEAR)
     x, y, width, height = cv2.boundingRect(large)
-    tall = 52 + style % 5 * 4
-    wide = min(76, max(4, round(width * tall / height * (0.8 + style % 7 * 0.06))))
+    tall = round(TEXT_HEIGHT * SIDE)
+    wide = min(76, max(4, round(width * tall / height)))
     glyph = _blank()
     top, left = (SIDE - tall) // 2, (SIDE - wide) // 2
     glyph[top : top + tall, left : left + wide] = cv2.resize(
@@ -64,14 +104,24 @@ def _text(text: str, style: int) -> Array:
     return glyph
 
 
-def _ornate(glyph: Array, rng: Rng, style: int) -> Array:
-    curls = _blank()
-    for _ in range(20 + 2 * style):
-        x, y, wide, tall, start = map(int, rng.integers((8, 8, 3, 3, 0), (88, 88, 16, 16, 360)))
-        cv2.ellipse(curls, (x, y), (wide, tall), start, 0, 220, (255,), 2 + style // 12)
-    curls[cv2.dilate(glyph, np.ones((7, 7), np.uint8)) > 0] = 0
-    cv2.rectangle(curls, (3, 3), (92, 92), (255,), 3)
-    return np.maximum(glyph, curls)
+def _dingbat(number: int) -> Array:
+    font = dingbats()
+    assert font is not None
+    return _text(_DINGBATS[number // 3 % len(_DINGBATS)], font)
+
+
+def _scrollwork(rng: Rng) -> Array:
+    """Vines, knots or runes that fill a cell."""
+    glyph, thickness, straight = _blank(), int(rng.integers(1, 4)), rng.random() < 0.25
+    for _ in range(int(rng.uniform(60, 150) / thickness)):
+        x, y, wide, tall, start = map(int, rng.integers((0, 0, 3, 3, 0), (96, 96, 16, 16, 360)))
+        if straight:
+            cv2.line(glyph, (x, y), (x + 2 * wide - 18, y + 2 * tall - 18), (255,), thickness)
+        else:
+            cv2.ellipse(glyph, (x, y), (wide, tall), start, 0, 220, (255,), thickness, cv2.LINE_AA)
+    if rng.random() < 0.5:
+        glyph[:, SIDE // 2 :] = glyph[:, : SIDE // 2][:, ::-1]
+    return glyph
 
 
 def _bar(style: int) -> Array:
@@ -112,7 +162,10 @@ def _badge(rng: Rng) -> Array:
         cv2.circle(glyph, (x, y), radius, (255,), 2)
     if rng.random() < 0.3:
         glyph[6:-6, 6:-6] = 255 - glyph[6:-6, 6:-6]
-    return _ornate(glyph, rng, int(rng.integers(STYLES))) if rng.random() < 0.4 else glyph
+    if rng.random() < 0.4:
+        clear = cv2.dilate(glyph, np.ones((7, 7), np.uint8)) == 0
+        glyph = np.maximum(glyph, _scrollwork(rng) * clear)
+    return glyph
 
 
 def _rim(rng: Rng) -> Array:

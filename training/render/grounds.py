@@ -72,6 +72,20 @@ def _tiles(rng: Rng) -> Array:
     return np.asarray(np.minimum(ground, 1), np.float32)
 
 
+def _spotted(rng: Rng) -> Array:
+    """Polka dots or a print of small flowers."""
+    ground = np.full((SIDE, SIDE, 3), any_colour(rng), np.float32)
+    pitch, petals = rng.uniform(14, 70), int(rng.choice((0, 0, 4, 5, 6)))
+    radius, disorder = pitch * rng.uniform(0.08, 0.2), pitch * rng.choice((0, 0, 0.25))
+    ink, heart = any_colour(rng).tolist(), any_colour(rng).tolist()
+    for row, column in np.ndindex(int(SIDE / pitch) + 1, int(SIDE / pitch) + 1):
+        middle = pitch * complex(column + row % 2 / 2, row) + complex(*rng.normal(0, disorder, 2))
+        around = middle + 1.6 * radius * np.exp(1j * (row + np.arange(petals) * 6.28 / max(petals, 1)))
+        for spot, colour in [*((petal, ink) for petal in around), (middle, heart if petals else ink)]:
+            cv2.circle(ground, (round(spot.real), round(spot.imag)), round(radius), colour, -1)
+    return np.asarray(cv2.GaussianBlur(ground, (0, 0), 0.8) * cloth(rng, np.ones(3), 0.08))
+
+
 def _mottle(rng: Rng) -> Array:
     """Shag, granite, lace: blotches at several scales."""
     bumps = int(rng.integers(14, 70))
@@ -120,7 +134,7 @@ def any_ground(rng: Rng, photos: Sequence[Path]) -> Array:
         tone = from_hsv(rng.uniform(0.03, 0.11), rng.uniform(0.3, 0.75), rng.uniform(0.3, 0.85))
         ground = wood(rng, tone)
     elif pick < 0.66:
-        ground = (_pattern, _pattern, _heap, _tiles, _mottle, _mottle)[rng.integers(6)](rng)
+        ground = (_pattern, _spotted, _heap, _tiles, _mottle, _mottle)[rng.integers(6)](rng)
     elif pick < 0.77:
         ground = cloth(
             rng, from_hsv(rng.random(), 0.05 * rng.random(), rng.uniform(0.55, 0.95)), 0.02

@@ -5,7 +5,10 @@ import math
 import numpy as np
 
 from training.render.records import (
+    BLENDED,
     ELSEWHERE,
+    FIELD_EDGE,
+    FIELD_STEPS,
     GRAINED,
     MARBLED,
     PLAIN,
@@ -24,6 +27,7 @@ from training.render.solids import (
     compiled,
     dot,
     face_at,
+    inset,
     meet,
     mixed,
     normal_at,
@@ -66,14 +70,50 @@ def body_at(thing: Record, p: Vec) -> Vec:
     elif thing.pattern == MARBLED:
         swirl = 2.5 * noise(q)
         share = ramp(noise((q[0] * 1.7 + swirl, q[1] * 1.7 - swirl, q[2] + swirl)), 0.35, 0.85)
+    elif thing.pattern == BLENDED:  # Two pearly plastics, poured together.
+        swirl = 2.5 * noise(q)
+        share = ramp(noise(scaled(q, 0.55)) + 0.08 * swirl, 0.52, 0.68)
+        pearl = noise((q[0] * 2.3 + 2 * swirl, q[1] * 2.3 - 2 * swirl, q[2] * 2 + swirl))
+        return scaled(mixed(vec(thing.body), vec(thing.vein), share), 0.4 + ramp(pearl, 0.2, 0.9))
     else:
         share = ramp(noise(scaled(q, 0.6)) + 0.15 * noise(scaled(q, 2.5)), 0.53, 0.68)
     return mixed(vec(thing.body), vec(thing.vein), share)
 
 
 @compiled
+def stamp_depth(stamp: Record, u: float, v: float, atlas: Array) -> tuple[float, float, float]:
+    """How far inside a stamp's glyph a point of its face is, in half cells, and the way in."""
+    du, dv, up_u, up_v = u - stamp.at[0], v - stamp.at[1], stamp.up[0], stamp.up[1]
+    square, side = up_u * up_u + up_v * up_v, atlas.shape[1]
+    x = (1 + (du * up_v - dv * up_u) / square / stamp.stretch) * side / 2 - 0.5
+    y = (1 - (du * up_u + dv * up_v) / square) * side / 2 - 0.5
+    if not (0 <= x < side - 1 and 0 <= y < side - 1):
+        return -1.0, 0.0, 0.0
+    field, column, row = atlas[stamp.glyph], int(x), int(y)
+    x, y = x - column, y - row
+    a, b = float(field[row, column]), float(field[row, column + 1])
+    c, d = float(field[row + 1, column]), float(field[row + 1, column + 1])
+    level = (a + (b - a) * x) * (1 - y) + (c + (d - c) * x) * y
+    step = side / 4 / FIELD_STEPS / math.sqrt(square)
+    right, upward = (b - a + d - c) * step, (a - c + b - d) * step
+    depth = (level - FIELD_EDGE) / FIELD_STEPS + stamp.bold
+    return depth, right * up_v + upward * up_u, upward * up_v - right * up_u
+
+
+@compiled
+def frame_at(thing: Record, face: int, p: Vec) -> tuple[float, Vec]:
+    """How much of a face's frame covers a point, and how its inner wall tips the normal."""
+    if thing.frame[1] == 0:
+        return 0.0, (0.0, 0.0, 0.0)
+    gap, way = inset(thing, face, p)
+    inner = ramp(gap / thing.frame[1], 0.85, 1.15)
+    cover = (1 - inner) * ramp(gap - thing.frame[0], -0.02, 0.0)
+    return cover, scaled(way, -3 * inner * (1 - inner) * thing.frame_metal)
+
+
+@compiled
 def mark_at(thing: Record, p: Vec, atlas: Array) -> tuple[int, float, Vec]:
-    """The face at a point, how much ink covers the point, and how a pip's bowl tips the normal."""
+    """The face at a point, how much ink covers the point, and how a pip or groove tips the normal."""
     face, across, up = face_at(thing, p)
     u, v = dot(p, across), dot(p, up)
     sag = (0.0, 0.0, 0.0)
@@ -95,13 +135,19 @@ def mark_at(thing: Record, p: Vec, atlas: Array) -> tuple[int, float, Vec]:
             if out < 2.6:
                 slope = -thing.sink * (1 - ramp(out, 0.8, 2.6)) / out
                 sag = along(along(sag, across, slope * du), up, slope * dv)
-    ink = 0.0
-    if thing.glyphs[face]:
-        side = atlas.shape[1]
-        column, row = (1 + u / thing.glyph_reach) * side / 2, (1 - v / thing.glyph_reach) * side / 2
-        if 0 <= column < side and 0 <= row < side:
-            ink = atlas[thing.glyphs[face], int(row), int(column)] / 255
-    return face, ink, sag
+    nearest = -1.0
+    for stamp in thing.stamps[face]:
+        if stamp.glyph == 0 or (stamp.ornament and nearest > -0.11):
+            break
+        depth, in_u, in_v = stamp_depth(stamp, u, v, atlas)
+        nearest = max(nearest, depth)
+        if depth > -0.035:
+            # Paint lies in the groove, and chips off where it is worn.
+            chip = thing.worn * noise(along(vec(thing.phase), p, 9.0)) if thing.worn > 0 else 0.0
+            ink = ramp(depth - 0.05 * chip, -0.02, 0.012) * (1 - ramp(chip, 0.3, 0.7))
+            slope = thing.groove * ramp(depth, -0.035, -0.01) * (1 - ramp(depth, 0.03, 0.12))
+            return face, ink, along(scaled(across, slope * in_u), up, slope * in_v)
+    return face, 0.0, sag
 
 
 @compiled
@@ -182,26 +228,33 @@ def shade(
     thing = things[own]
     smooth = normal_at(thing, p)
     face, ink, bowl = mark_at(thing, p, atlas)
-    local = unit(along(along(smooth, bowl, 1.0), p, thing.dome))
+    framed, wall = frame_at(thing, face, p)
+    ink *= 1 - framed
+    local = unit(along(along(along(smooth, bowl, 1.0), wall, 1.0), p, thing.dome))
     normal = to_world(thing.turn, local)
     place = along(vec(thing.place), to_world(thing.turn, p), thing.scale)
     light = daylight(things, own, place, normal, lamps, ambient)
     light = along(light, floor, 0.25 * (1 - normal[2]))
-    body = body_at(thing, p)
-    colour = scaled(tinted(body, light), 1 - 0.6 * thing.metal)
+    body = mixed(body_at(thing, p), vec(thing.frame_colour), framed)
+    metal = thing.metal + (thing.frame_metal - thing.metal) * framed
+    colour = scaled(tinted(body, light), 1 - 0.6 * metal)
     if thing.clear > 0 and ink < 1:
         inside = through(thing, p, to_local(thing.turn, ray), smooth, atlas, floor)
-        colour = mixed(colour, inside, thing.clear)
-    paint = scaled(tinted(vec(thing.inks[face % 6]), light), 1 - 0.15 * thing.pip_depth)
-    colour = mixed(colour, paint, ink)
+        colour = mixed(colour, inside, thing.clear * (1 - framed))
+    paint = vec(thing.inks[face % 6])
+    matt = (1 - 0.15 * thing.pip_depth) * (1 - 0.4 * thing.ink_metal)
+    colour = mixed(colour, scaled(tinted(paint, light), matt), ink)
     slant = max(0.0, -dot(ray, normal))
     mirrored = surroundings(
         place, along(ray, normal, 2 * slant), thing.rough, lamps, ambient, floor
     )
     gloss = thing.gloss * (1 - ink + ink * thing.pip_gloss)
     colour = along(colour, mirrored, gloss * (0.045 + 0.7 * (1 - slant) ** 5))
-    colour = along(colour, tinted(mirrored, body), 0.25 * thing.metal * (1 - ink))
-    if face == TOP_FACE and smooth[2] > 0.93:
+    colour = along(colour, tinted(mirrored, body), 0.25 * metal * (1 - ink))
+    colour = along(colour, tinted(mirrored, paint), 0.25 * thing.ink_metal * ink)
+    # One face of a polyhedron is too small to judge its colour by, so all that face up count.
+    on_top = smooth[2] > 0.3 if thing.shape == POLYHEDRON else face == TOP_FACE and smooth[2] > 0.93
+    if on_top and framed < 0.5:
         return colour, TOP_PIP if ink > 0.5 else TOP
     return colour, ELSEWHERE
 

@@ -4,7 +4,17 @@ import colorsys
 
 import numpy as np
 
-from training.render.records import GRAINED, MARBLED, PLAIN, SPECKLED, TWO_TONE, Array, Record, Rng
+from training.render.records import (
+    BLENDED,
+    GRAINED,
+    MARBLED,
+    PLAIN,
+    SPECKLED,
+    TWO_TONE,
+    Array,
+    Record,
+    Rng,
+)
 
 WHITE, BLACK, GOLD, RED = (0.85, 0.85, 0.82), (0.012,) * 3, (0.7, 0.48, 0.08), (0.55, 0.015, 0.015)
 COMMON_HUES = (0.0, 0.0, 0.99, 0.07, 0.14, 0.36, 0.42, 0.57, 0.63, 0.77, 0.92)
@@ -69,3 +79,50 @@ def dress(thing: Record, rng: Rng) -> None:
         thing["rough"] = rng.uniform(0.015, 0.06)
     elif rng.random() < 0.04:
         thing["metal"] = rng.uniform(0.5, 1)
+
+
+def fade_ink(thing: Record, rng: Rng) -> None:
+    """Give a die marks that barely show: gold on brown or orange, red on smoke."""
+    pick = rng.random()
+    if pick < 0.55:
+        body = from_hsv(rng.uniform(0.02, 0.11), rng.uniform(0.5, 0.95), rng.uniform(0.35, 0.9))
+        ink = from_hsv(rng.uniform(0.1, 0.14), rng.uniform(0.3, 0.7), rng.uniform(0.65, 0.95))
+    elif pick < 0.75:
+        body, ink = from_hsv(rng.random(), 0.1, rng.uniform(0.15, 0.5)), np.array(RED)
+    else:
+        body = thing["body"].copy()
+        ink = (body**0.45 + rng.uniform(0.4, 0.7) * (thing["inks"][0] ** 0.45 - body**0.45)) ** 2.2
+    if np.linalg.norm(ink**0.45 - body**0.45) > 0.17:
+        thing["body"], thing["vein"], thing["inks"] = body, body * rng.uniform(0.5, 1), ink
+
+
+def dress_as_numeral_die(thing: Record, rng: Rng) -> None:
+    """Turn a pip die's material into one of those that role-players' sets come in."""
+    pick = rng.random()
+    if pick < 0.2:
+        thing["pattern"], thing["vein"] = BLENDED, any_colour(rng)
+        thing["clear"] *= rng.random() < 0.2
+        if rng.random() < 0.5:
+            thing["inks"] = np.array(GOLD) * rng.uniform(0.7, 1.2)
+    elif pick < 0.28:
+        tone = np.array((GOLD, (0.55, 0.55, 0.57), (0.1, 0.1, 0.1))[rng.integers(3)])
+        thing["body"] = thing["vein"] = tone * rng.uniform(0.5, 1.1)
+        thing["metal"], thing["clear"], thing["inks"] = 1, 0, any_ink(rng, tone * 0.6)
+    elif pick < 0.33:
+        thing["body"] = thing["vein"] = from_hsv(0.12, rng.uniform(0, 0.4), 0.9)
+        thing["inks"], thing["clear"] = BLACK, 0
+    elif pick < 0.38:
+        thing["body"] = thing["vein"] = np.array(BLACK) * rng.uniform(0.5, 3)
+        thing["inks"], thing["clear"] = any_ink(rng, thing["body"]), 0
+    elif pick < 0.45:
+        fade_ink(thing, rng)
+    elif pick < 0.5:
+        thing["pattern"] = SPECKLED
+        thing["vein"] = np.minimum(thing["body"] * rng.choice((0.25, 2.5)) + 0.04, 0.9)
+    if thing["pattern"] == SPECKLED:  # Flecks as large as strokes would hide the numerals.
+        thing["grain"], thing["vein"] = rng.uniform(1.5, 3), (thing["vein"] + thing["body"]) / 2
+    red, _, blue = thing["inks"][0]
+    thing["ink_metal"] = rng.uniform(0.3, 1) if rng.random() < (0.6 if red > 3 * blue else 0.1) else 0
+    thing["groove"] = rng.uniform(0.2, 1.2) if rng.random() < 0.88 else 0
+    thing["pip_depth"] = thing["groove"]
+    thing["worn"] = rng.uniform(0.1, 0.6) if rng.random() < 0.15 else 0

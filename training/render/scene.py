@@ -8,8 +8,22 @@ import numpy as np
 from training.render import glyphs
 from training.render.camera import Camera
 from training.render.kernel import paint_things
-from training.render.records import LABEL, POLYHEDRON, TOP, TOP_FACE, TOP_PIP, Array, Kind, Record
+from training.render.records import (
+    LABEL,
+    MOST_NUMERALS,
+    NUMERAL,
+    POLYHEDRON,
+    TOP,
+    TOP_FACE,
+    TOP_PIP,
+    Array,
+    Kind,
+    Record,
+)
 from training.render.things import outline
+
+_AXES = ("at", "across", "up")
+_GRAZING = 0.28  # The cosine of the steepest slant at which a numeral is labelled.
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,9 +73,16 @@ def render(stage: Stage, samples: int = 2) -> Scene:
     picture *= stage.gloom
     image = cv2.convertScaleAbs(cv2.pow(np.clip(picture, 0, 1), 1 / 2.2), alpha=255)
     tops = np.bincount(owners[(parts == TOP) | (parts == TOP_PIP)], minlength=len(things) + 1)
+    shown = np.bincount(owners.ravel(), minlength=len(things) + 1)
     labels = np.zeros(len(things), LABEL)
-    for label, thing, top_px in zip(labels, things, tops[1:], strict=True):
-        _describe(label, thing, camera, top_px)
+    for n, (label, thing) in enumerate(zip(labels, things, strict=True)):
+        _describe(label, thing, camera, tops[n + 1])
+        hull = cv2.convexHull(camera.project(outlines[n]).astype(np.float32))
+        middle, radius = cv2.minEnclosingCircle(hull)
+        label["whole"] = (*middle, 2 * radius)
+        if thing["shape"] == POLYHEDRON:
+            label["visible"] = min(1, shown[n + 1] / cv2.contourArea(hull))
+        _place_numerals(label, thing, camera, owners, n + 1)
     return Scene(image, owners, parts, labels)
 
 
@@ -96,7 +117,7 @@ def _light_on_table(stage: Stage, outlines: list[Array]) -> Array:
 
 
 def _describe(label: Record, thing: Record, camera: Camera, top_px: int) -> None:
-    for field in ("kind", "value", "cocked", "body", "vein", "pattern", "clear"):
+    for field in ("kind", "sides", "value", "cocked", "body", "vein", "pattern", "clear"):
         label[field] = thing[field]
     label["ink"] = thing["inks"][TOP_FACE]
     cubic = thing["kind"] in (Kind.PIP_DIE, Kind.OTHER_DIE) and thing["shape"] != POLYHEDRON
@@ -106,8 +127,7 @@ def _describe(label: Record, thing: Record, camera: Camera, top_px: int) -> None
         centre = thing["place"] + thing["turn"] @ (1, 0, thing["half"][2]) * thing["scale"]
     label["x"], label["y"] = camera.project(centre[None])[0]
     sight = centre - camera.eye
-    edge = 2 * thing["scale"] * (1 if thing["shape"] != POLYHEDRON else 1.1)
-    edge = max(edge, 0.95) if thing["shape"] == POLYHEDRON else edge
+    edge = thing["scale"] * (thing["edge"] if thing["shape"] == POLYHEDRON else 2)
     label["size"] = camera.focal * edge / (camera.axes[2] @ sight)
     sight /= np.linalg.norm(sight)
     label["lean"] = camera.axes[:2] @ (up - sight * (up @ sight))
@@ -119,3 +139,26 @@ def _describe(label: Record, thing: Record, camera: Camera, top_px: int) -> None
         pips = thing["pips"][TOP_FACE, : thing["pip_counts"][TOP_FACE], :2]
         on_top = centre + pips @ thing["turn"][:, :2].T * thing["scale"]
         label["pips"][: len(pips)] = camera.project(on_top)
+
+
+def _place_numerals(label: Record, thing: Record, camera: Camera, owners: Array, own: int) -> None:
+    """The numerals that face the camera and that nothing hides, those that count first."""
+    written = thing["inscriptions"][thing["inscriptions"]["up"].any(axis=1)]
+    at, across, up = (written[key] @ thing["turn"].T * thing["scale"] for key in _AXES)
+    at += thing["place"]
+    height = 2 * np.linalg.norm(up, axis=1)
+    normal = np.cross(across, up) * 4 / height[:, None] ** 2
+    sight = (at - camera.eye) / np.linalg.norm(at - camera.eye, axis=1, keepdims=True)
+    facing = -(normal * sight).sum(axis=1)
+    middle = camera.project(at)
+    column, row = middle.round().astype(int).T
+    inside = (column >= 0) & (column < camera.width) & (row >= 0) & (row < camera.height)
+    shows = inside & (facing > _GRAZING) & (owners[row * inside, column * inside] == own)
+    numerals = np.zeros(len(written), NUMERAL)
+    numerals["text"], numerals["counts"] = written["text"], written["counts"]
+    numerals["x"], numerals["y"] = middle.T
+    numerals["axes"] = np.stack([camera.project(at + way) - middle for way in (across, up)], 2)
+    numerals["height"] = camera.focal * height / ((at - camera.eye) @ camera.axes[2])
+    numerals["lean"] = (normal + sight * facing[:, None]) @ camera.axes[:2].T
+    kept = numerals[shows][np.argsort(-(facing + written["counts"])[shows])][:MOST_NUMERALS]
+    label["numerals"][: len(kept)] = kept

@@ -99,6 +99,19 @@ def distance(thing: Record, p: Vec) -> float:
 
 
 @compiled
+def rounded_hull(thing: Record, p: Vec) -> tuple[float, Vec]:
+    """About how far a point is outside a polyhedron with worn edges, and that gap's gradient."""
+    squares, slope = 1e-12, (0.0, 0.0, 0.0)
+    for face in range(thing.faces):
+        normal = vec(thing.normals[face])
+        past = dot(normal, p) - thing.offsets[face] + thing.rounding
+        if past > 0:
+            squares, slope = squares + past * past, along(slope, normal, past)
+    gap, ball = math.sqrt(squares) - thing.rounding, math.sqrt(dot(p, p)) - thing.ball
+    return (ball, unit(p)) if ball > gap else (gap, scaled(slope, 1 / math.sqrt(squares)))
+
+
+@compiled
 def span(thing: Record, origin: Vec, ray: Vec) -> tuple[float, float]:
     """Where a ray enters and leaves the thing's flat-sided hull."""
     near, far = -MISS, MISS
@@ -106,7 +119,7 @@ def span(thing: Record, origin: Vec, ray: Vec) -> tuple[float, float]:
         for face in range(thing.faces):
             normal = vec(thing.normals[face])
             slope = dot(normal, ray)
-            t = (1 - dot(normal, origin)) / (slope + 1e-12)
+            t = (thing.offsets[face] - dot(normal, origin)) / (slope + 1e-12)
             if slope < 0:
                 near = max(near, t)
             else:
@@ -126,7 +139,15 @@ def meet(thing: Record, origin: Vec, ray: Vec) -> float:
     if t > far or t < 0:
         return MISS
     if thing.shape == POLYHEDRON:
-        return t
+        # The solid is convex, so Newton's steps close in from outside or show a miss.
+        for _ in range(8):
+            gap, slope = rounded_hull(thing, along(origin, ray, t))
+            if gap < 0.004:
+                return t
+            if dot(slope, ray) > -1e-3:
+                break
+            t -= gap / dot(slope, ray)
+        return MISS
     for _ in range(28):
         gap = distance(thing, along(origin, ray, t))
         if gap < 0.004:
@@ -140,11 +161,7 @@ def meet(thing: Record, origin: Vec, ray: Vec) -> float:
 @compiled
 def normal_at(thing: Record, p: Vec) -> Vec:
     if thing.shape == POLYHEDRON:
-        total = (0.0, 0.0, 0.0)
-        for face in range(thing.faces):
-            normal = vec(thing.normals[face])
-            total = along(total, normal, max(0.0, dot(normal, p) - 1 + 0.3 * thing.rounding))
-        return unit(total)
+        return unit(rounded_hull(thing, p)[1])
     here = distance(thing, p)
     return unit(
         (
@@ -160,10 +177,25 @@ def face_at(thing: Record, p: Vec) -> tuple[int, Vec, Vec]:
     """The face that a surface point lies on, and that face's two axes."""
     best, most = 0, -MISS
     for face in range(thing.faces):
-        height = dot(vec(thing.normals[face]), p)
-        if thing.shape != POLYHEDRON:
-            height -= thing.half[face // 2]
+        height = dot(vec(thing.normals[face]), p) - thing.offsets[face]
         if height > most:
             best, most = face, height
     across = vec(thing.tangents[best])
     return best, across, cross(vec(thing.normals[best]), across)
+
+
+@compiled
+def inset(thing: Record, face: int, p: Vec) -> tuple[float, Vec]:
+    """How far a point of a face is from the face's nearest edge, and the way to that edge."""
+    own = vec(thing.normals[face])
+    least, way = MISS, own
+    for other in range(thing.faces):
+        normal = vec(thing.normals[other])
+        outward = along(normal, own, -dot(normal, own))
+        length = math.sqrt(dot(outward, outward) + 1e-12)
+        gap = (thing.offsets[other] - dot(normal, p)) / length
+        if length > 0.01 and gap < least:
+            least, way = gap, scaled(outward, 1 / length)
+    if thing.mitre > 0:
+        least = min(least, 0.707 * (3 - thing.mitre - abs(p[0]) - abs(p[1]) - abs(p[2])))
+    return least, way

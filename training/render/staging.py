@@ -8,14 +8,28 @@ import cv2
 import numpy as np
 
 from training.render.camera import Camera, aim
+from training.render.clutter import clutter
 from training.render.grounds import any_ground, clouds
+from training.render.materials import fade_ink
+from training.render.numeral_dice import other_die
 from training.render.records import LAMP, THING, Array, Kind, Record, Rng
 from training.render.scene import Stage
-from training.render.things import clutter, domino, other_die, outline, pip_die, rotation
+from training.render.things import domino, outline, pip_die, rotation
 
 SIDE = 384
-_FLUSH_SHARE = 0.1  # Of scenes: sharp dice pushed together, which look much like dominoes.
+_FLUSH_SHARE = 0.2  # Of scenes of pip dice: sharp dice pushed together, which look much like dominoes.
 _GLARE_SHARE = 0.3  # Of lamps.
+_FAINT_ONE_IN = 9  # Of sets of pip dice.
+_MOST_THINGS = 60
+# A scene's shares of pip dice, other dice, dominoes and clutter, and how often it has that mix.
+_PIP_MIXES = {
+    (1, 0, 0, 0): 0.42,
+    (0.7, 0.08, 0.02, 0.2): 0.28,
+    (0.45, 0.45, 0, 0.1): 0.09,
+    (0.12, 0, 0.76, 0.12): 0.07,
+    (0.08, 0.04, 0, 0.88): 0.14,
+}
+_NUMERAL_MIXES = {(0, 1, 0, 0): 0.7, (0.1, 0.8, 0, 0.1): 0.3}
 
 
 class Layout:
@@ -87,31 +101,33 @@ def any_lamps(rng: Rng, camera: Camera, total: float) -> Array:
     return np.array(lamps, LAMP)
 
 
-def _any_things(rng: Rng, camera: Camera, count: int) -> Array:
+def _any_things(rng: Rng, camera: Camera, count: int, numerals: bool, held_out: bool) -> Array:
     layout = Layout(rng)
     looks = rng.integers(1 << 62, size=rng.choice((1, 3, 30, 30, 30)))
-    mix = ((1, 0, 0, 0), (0.7, 0.12, 0.03, 0.15), (0.4, 0.5, 0, 0.1), (0.12, 0, 0.76, 0.12))
-    shares = mix[rng.choice(4, p=(0.42, 0.29, 0.16, 0.13))]
+    mixes = _NUMERAL_MIXES if numerals else _PIP_MIXES
+    shares = list(mixes)[rng.choice(len(mixes), p=list(mixes.values()))]
     huddle, in_rows = rng.choice((0.0, 0.25, 0.55, 0.85)), rng.random() < 0.25 + 0.4 * shares[2]
     spread = rng.choice((0.02, 0.15))
-    if flush := rng.random() < _FLUSH_SHARE:
-        shares, huddle, in_rows, spread = mix[0], rng.uniform(0.4, 0.7), True, 0.0
-    yaw = rng.uniform(0, math.tau)
+    if numerals:
+        huddle, in_rows = huddle / 2, False
+    elif shares[3] > 0.5 and rng.random() < 0.7:  # A keyboard, or a game of tiles.
+        looks, huddle, in_rows = looks[:1], rng.uniform(0.5, 1), True
+    if flush := shares[0] == 1 and rng.random() < _FLUSH_SHARE:
+        huddle, in_rows, spread = rng.uniform(0.4, 0.7), True, 0.0
+    yaw, margin = rng.uniform(0, math.tau), 0.11 if numerals else 0.06
     for _ in range(count):
         look, sort = int(rng.choice(looks)), rng.choice(4, p=shares)
         if sort == 0:
             thing = pip_die(rng, look, int(rng.integers(1, 7)))
             thing["scale"] *= math.exp(np.random.default_rng(look).normal(0, spread))
+            if look % _FAINT_ONE_IN == 0:
+                fade_ink(thing, np.random.default_rng(look + 1))
             if flush:
                 thing["rounding"], thing["ball"] = 0.03 + look % 100 / 900, 99
+        elif sort == 1:
+            thing = other_die(rng, held_out=held_out)
         else:
-            thing = (
-                other_die(rng)
-                if sort == 1
-                else domino(rng, int(looks[0]))
-                if sort == 2
-                else clutter(rng)
-            )
+            thing = domino(rng, int(looks[0])) if sort == 2 else clutter(rng, look)
         beside = bool(layout.things) and rng.random() < huddle
         if thing["kind"] == Kind.PIP_DIE and beside and not in_rows and rng.random() < 0.06:
             thing["turn"], thing["cocked"] = rotation((1, 0, 0), rng.uniform(0.4, 0.72)), 1
@@ -125,21 +141,40 @@ def _any_things(rng: Rng, camera: Camera, count: int) -> Array:
                 start = layout.things[int(rng.integers(len(layout.things)))]["place"][:2]
                 slide = np.array((math.cos(bearing), math.sin(bearing)))
             else:
-                start, slide = camera.table_at(*rng.uniform(0.06, 0.94, 2) * SIDE), None
+                start, slide = camera.table_at(*rng.uniform(margin, 1 - margin, 2) * SIDE), None
             if layout.put(thing, start, yaw + quarter, slide):
                 break
             thing["turn"] = turn
     return layout.array()
 
 
-def any_stage(rng: Rng, photos: Sequence[Path] = ()) -> Stage:
-    """A random 384-pixel scene under near-neutral light. `photos` may serve as table tops."""
-    edge_px = rng.uniform(32, 62) if rng.random() < 0.93 else rng.uniform(90, 210)
-    tilt = math.radians(rng.uniform(0, 32) if rng.random() < 0.6 else rng.triangular(28, 36, 62))
-    # From low down a side face can outsize the top, and only an upright camera tells them apart.
-    roll = rng.uniform(0, math.tau) if tilt < math.radians(36) else rng.normal(0, 0.25)
-    camera = aim(SIDE, SIDE, edge_px, math.exp(rng.uniform(2.35, 3.9)), tilt, roll)
-    count = 1 + int(rng.uniform(0.14, 0.32) * (SIDE / edge_px) ** 2)
+def any_camera(rng: Rng, edge_px: float, lowest_degrees: float) -> Camera:
+    """From overhead a picture may lie any way round, but a low camera is nearly always upright.
+
+    That is all that tells a top face from a side, when a low camera sees two faces square on.
+    """
+    pick = rng.random()
+    if pick < 0.5:
+        tilt, roll = rng.uniform(0, 26) if pick < 0.44 else rng.uniform(26, 44), rng.uniform(-3.2, 3.2)
+    else:
+        tilt, roll = rng.triangular(12, 38, lowest_degrees), rng.normal(0, 0.2)
+    nearest = 2.35 + max(0, tilt - 45) / 30  # Keeps the horizon out of the picture.
+    return aim(SIDE, SIDE, edge_px, math.exp(rng.uniform(nearest, 3.9)), math.radians(tilt), roll)
+
+
+def any_stage(
+    rng: Rng, photos: Sequence[Path] = (), *, numerals: bool = False, held_out: bool = False
+) -> Stage:
+    """A random 384-pixel scene under near-neutral light. `photos` may serve as table tops.
+
+    One for `numerals` has mostly such dice, and closer. A `held_out` one has its own typefaces.
+    """
+    if numerals:
+        edge_px = rng.uniform(50, 76)
+    else:
+        edge_px = rng.uniform(32, 62) if rng.random() < 0.93 else rng.uniform(90, 210)
+    camera = any_camera(rng, edge_px, 64 if numerals else 76)
+    count = min(_MOST_THINGS, 1 + int(rng.uniform(0.18, 0.36) * (SIDE / edge_px) ** 2))
     ambient = 0.04 + 0.8 * rng.beta(1, 1.7)
     gloom = np.exp(rng.uniform(0, 0.2) * clouds(rng, 3, 3, (SIDE, SIDE)))
     if rng.random() < 0.25:
@@ -147,7 +182,7 @@ def any_stage(rng: Rng, photos: Sequence[Path] = ()) -> Stage:
         gloom *= 1 - rng.uniform(0.3, 0.8) * edge
     return Stage(
         camera,
-        _any_things(rng, camera, count),
+        _any_things(rng, camera, count, numerals, held_out),
         any_lamps(rng, camera, 1 - ambient),
         ambient,
         any_ground(rng, photos),

@@ -36,7 +36,7 @@ def cut(image_rgb: Pixels, to_picture: Floats, side: int = CROP_SIDE) -> Pixels:
     halvings = max(0, math.floor(math.log2(math.hypot(across, rise) / _COARSEST_STEP)) + 1)
     if halvings:
         half, factor = side / 2, 2**halvings
-        reach = (half + 2) * (abs(across) + abs(skew))
+        reach = (half + 2) * max(abs(across) + abs(skew), abs(rise) + abs(down))
         middle_x, middle_y = x + half * (across + skew), y + half * (rise + down)
         left, top = max(0, int(middle_x - reach)), max(0, int(middle_y - reach))
         patch = image_rgb[top : max(0, int(middle_y + reach)), left : max(0, int(middle_x + reach))]
