@@ -1,7 +1,7 @@
 """Runs the shipped nets."""
 
 import os
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -9,8 +9,7 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from dicelens.errors import DicelensError
-
-SHIPPED = Path(__file__).parent
+from dicelens.models.config import SHIPPED, thresholds
 
 onnxruntime.disable_telemetry_events()  # For builds that ignore the setting in `__init__`.
 
@@ -37,13 +36,43 @@ class Net:
         except Exception as error:  # ONNX Runtime's errors share no base class.
             raise ModelError(f"The net {path} cannot be loaded. Reinstall dicelens.") from error
 
-    def __call__(self, pixels: NDArray[np.uint8]) -> list[NDArray[np.float32]]:
-        return list(self._session.run(None, {"pixels": pixels}))
+    def __call__(
+        self, pixels: NDArray[np.uint8], **more: NDArray[np.float32]
+    ) -> list[NDArray[np.float32]]:
+        return list(self._session.run(None, {"pixels": pixels, **more}))
+
+
+class Nets:
+    """The nets in one folder, each loaded when it is first needed, and their thresholds.
+
+    For `live` frames the finder and the reader are 8-bit copies.
+    """
+
+    def __init__(self, folder: Path, *, live: bool = False, threads: int = 1) -> None:
+        self.thresholds = thresholds(folder)
+        self._folder, self._threads, self._copy = folder, threads, "-live" if live else ""
+
+    @cached_property
+    def finder(self) -> Net:
+        return self._load(f"finder{self._copy}")
+
+    @cached_property
+    def reader(self) -> Net:
+        return self._load(f"reader{self._copy}")
+
+    @cached_property
+    def shapes(self) -> Net:
+        return self._load("shapes")
+
+    @cached_property
+    def numerals(self) -> Net:
+        return self._load("numerals")
+
+    def _load(self, name: str) -> Net:
+        return Net(self._folder / f"{name}.onnx", self._threads)
 
 
 @cache
-def shipped(name: str, *, live: bool) -> Net:
-    """The `finder` or the `reader`: for live frames its 8-bit copy on one thread, else on two."""
-    if live:
-        return Net(SHIPPED / f"{name}-live.onnx")
-    return Net(SHIPPED / f"{name}.onnx", min(2, os.cpu_count() or 1))
+def shipped(*, live: bool) -> Nets:
+    """The nets that come with dicelens. A still photo may take two cores."""
+    return Nets(SHIPPED, live=live, threads=1 if live else min(2, os.cpu_count() or 1))

@@ -13,16 +13,19 @@ import torch
 import typer
 from rich.progress import MofNCompleteColumn, Progress, TaskID, TextColumn
 
-from dicelens.models.runtime import SHIPPED
-from training.recipe import ROUNDS, Run
+from dicelens.models.config import SHIPPED
+from training.photos import ground_photos
+from training.recipe import NETS, ROUNDS, STORES, Run
 
-Job = tuple[str, int]  # A method of Run, and the round.
+Job = tuple[str | int, ...]  # A method of Run and its arguments, of which the last is the round.
 
 
 def _work(run: Run, job: Job, news: "Queue[tuple[Job, int, int, str]]") -> None:
     cv2.setNumThreads(1)
     torch.set_num_threads(1)
-    getattr(run, job[0])(job[1], lambda done, total, note: news.put((job, done, total, note)))
+    getattr(run, str(job[0]))(
+        *job[1:], lambda done, total, note: news.put((job, done, total, note))
+    )
 
 
 def _side_by_side(run: Run, jobs: Sequence[Job], progress: Progress) -> None:
@@ -39,25 +42,28 @@ def _side_by_side(run: Run, jobs: Sequence[Job], progress: Progress) -> None:
         except Empty:
             continue
         if job not in bars:
-            bars[job] = progress.add_task(f"round {job[1]}: {job[0]}", note="")
+            bars[job] = progress.add_task(
+                f"round {job[-1]}: {' '.join(map(str, job[:-1]))}", note=""
+            )
         progress.update(bars[job], completed=done, total=total, note=note)
     if any(worker.exitcode for worker in workers):
         raise SystemExit("A job failed, as shown above. Mend that and run again to resume.")
 
 
 def main(
-    photos: Annotated[Path, typer.Argument(help="The real training photos: see docs/training.md.")],
+    photos: Annotated[list[Path], typer.Argument(help="Real photos: see docs/training.md.")],
     work: Annotated[Path, typer.Option(help="Where scenes and checkpoints go.")] = Path("runs"),
     out: Annotated[Path, typer.Option(help="Where the finished nets go.")] = SHIPPED,
     seed: int = 0,
     from_shipped: Annotated[
         bool, typer.Option(help="One round, on from the shipped nets.")
     ] = False,
+    share: Annotated[float, typer.Option(min=1e-4, help="Of the usual steps and scenes.")] = 1.0,
 ) -> None:
     """Render, mine, train, export and set thresholds. Finished steps are not repeated."""
-    if not any(photos.glob("no-dice/*.jpg")) or not any(photos.glob("*/labels.json")):
-        raise typer.BadParameter(f"{photos} needs a no-dice folder and a folder with labels.json.")
-    run, last = Run(photos, work, seed, from_shipped), len(ROUNDS)
+    if not ground_photos(photos) or not any(any(f.glob("*/labels.json")) for f in photos):
+        raise typer.BadParameter("The photos need a no-dice folder and a folder with labels.json.")
+    run, last, names = Run(photos, work, seed, from_shipped, share), len(ROUNDS), list(NETS)
     columns = (
         *Progress.get_default_columns(),
         MofNCompleteColumn(),
@@ -65,8 +71,10 @@ def main(
     )
     with Progress(*columns) as progress:
         for number in range(last if from_shipped else 1, last + 1):
-            for names in (["render"], ["mine"], ["finder", "reader"]):
-                _side_by_side(run, [(name, number) for name in names], progress)
+            _side_by_side(run, [("render", store, number) for store in STORES], progress)
+            _side_by_side(run, [("mine", number)], progress)
+            for pair in (names[:2], names[2:]):
+                _side_by_side(run, [("train", name, number) for name in pair], progress)
         _side_by_side(run, [("thresholds", last), ("live_copies", last)], progress)
     shutil.copytree(run.nets_of(last), out, dirs_exist_ok=True)
     print(f"The nets and their thresholds are in {out}. Next: python -m training.colour")

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from dicelens.vision.detect.pyramid import LARGEST_PX, SMALLEST_PX, STRIDE, brighten, shrink
-from training.photos import NO_DICE, RENDERS, Mined, Photo
+from training.photos import NO_DICE, RENDERS, FalseFind, Photo
 from training.render.records import Array, Rng, are_dice
 from training.render.scene import Scene
 from training.wear import wear
@@ -21,7 +21,7 @@ class FinderData:
     """Draws pictures at random; a batch depends only on the generator that it is given."""
 
     def __init__(
-        self, scenes: Sequence[Scene], photos: Sequence[Photo], mined: Sequence[Mined]
+        self, scenes: Sequence[Scene], photos: Sequence[Photo], mined: Sequence[FalseFind]
     ) -> None:
         self.scenes = scenes
         self.mined = [
@@ -50,7 +50,7 @@ class FinderData:
                     picture[top : top + side, left : left + side] = tile
                     row, column, cells = top // STRIDE, left // STRIDE, side // STRIDE
                     target[:, row : row + cells, column : column + cells] = marks
-        return {"picture": pictures, "target": targets}
+        return {"pixels": pictures, "target": targets}
 
     def _tile(self, rng: Rng, side: int) -> tuple[Array, Array]:
         edge_px = math.exp(rng.uniform(*np.log((16, 66) if side == SIDE else (9, 20))))

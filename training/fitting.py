@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import nn
 
-from training.losses import Batch
+from training.losses import Loss
 from training.muon import Muon
 from training.render.records import Array, Rng
 
@@ -30,7 +30,7 @@ class Schedule:
 def fit(
     net: nn.Module,
     draw: Callable[[Rng, int], dict[str, Array]],
-    loss: Callable[[nn.Module, Batch], dict[str, Tensor]],
+    loss: Loss,
     schedule: Schedule,
     seed: tuple[int, ...],
     checkpoint: Path,

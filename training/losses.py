@@ -1,5 +1,7 @@
 """What each net is marked on. Each loss comes with named parts for the progress bar."""
 
+from collections.abc import Callable
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -7,11 +9,12 @@ from torch.nn import functional
 from training.finder_data import BLANK_WEIGHT, HEAT, LOG_SIZE, OFFSET_X, PLACE_WEIGHT
 
 Batch = dict[str, Tensor]
+Loss = Callable[[nn.Module, Batch], dict[str, Tensor]]
 
 
 def finder_loss(net: nn.Module, batch: Batch) -> dict[str, Tensor]:
     """A focal loss on the centres, eased near each true one, and L1 on place and size."""
-    out, target = net(batch["picture"]).float(), batch["target"]
+    out, target = net(batch["pixels"]).float(), batch["target"]
     logit, heat = out[:, 0], target[:, HEAT]
     chance, centre = logit.sigmoid(), (heat == 1).float()
     missed = -centre * (1 - chance) ** 2 * functional.logsigmoid(logit)
@@ -24,13 +27,13 @@ def finder_loss(net: nn.Module, batch: Batch) -> dict[str, Tensor]:
 
 def reader_loss(net: nn.Module, batch: Batch) -> dict[str, Tensor]:
     """Cross-entropy over the classes that a crop may be, with the pose and the maps where known."""
-    logits, pose, maps = (out.float() for out in net(batch["crop"], batch["up"]))
+    logits, pose, maps = (out.float() for out in net(batch["pixels"], batch["up"]))
     return _class_and_pose(logits, pose, batch) | {"maps": _maps(maps, batch, (2, 5, 2, 25))}
 
 
 def shape_loss(net: nn.Module, batch: Batch) -> dict[str, Tensor]:
     """As the reader's, and for the numerals: where each is, which counts, and how each lies."""
-    logits, pose, maps, planes = (out.float() for out in net(batch["crop"]))
+    logits, pose, maps, planes = (out.float() for out in net(batch["pixels"]))
     target, known = batch["planes"], batch["maps_known"]
     heat = functional.binary_cross_entropy_with_logits(planes[:, 0], target[:, 0], reduction="none")
     counts = target[:, 1].flatten(1)
@@ -46,7 +49,7 @@ def shape_loss(net: nn.Module, batch: Batch) -> dict[str, Tensor]:
 
 
 def numeral_loss(net: nn.Module, batch: Batch) -> dict[str, Tensor]:
-    logits, pose = (out.float() for out in net(batch["crop"]))
+    logits, pose = (out.float() for out in net(batch["pixels"]))
     return _class_and_pose(logits, pose, batch)
 
 

@@ -3,71 +3,107 @@
 import json
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import astuple, replace
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from dicelens.models.runtime import Net
+from dicelens.models.runtime import Net, Nets
+from dicelens.vision.detect.crops import UPRIGHT, View
 from dicelens.vision.detect.finder import find
-from dicelens.vision.detect.pips import NO_DIE, OTHER_DIE, UPRIGHT, View, glance
-from dicelens.vision.types import Spot
-from training.photos import RENDERS, UNREADABLE, Mined, Photo
-from training.render.records import Array, Kind, Rng, are_dice
+from dicelens.vision.detect.numerals import read_texts, spellings
+from dicelens.vision.detect.pips import NO_DIE, OTHER_DIE, glance
+from dicelens.vision.detect.shapes import EDGE_OF_WIDTH, outline
+from dicelens.vision.types import Spot, faces_of
+from training.photos import RENDERS, UNREADABLE, FalseFind, Photo
+from training.render.records import Array, Kind, Record, Rng, are_dice
 from training.render.scene import Scene
+
+_MAYBE_TOP, _LEGIBLE = 0.01, 0.25
+
+
+@dataclass(frozen=True, slots=True)
+class Mined:
+    """The photos with exact places, the false finds of every round, and the dice last doubted.
+
+    A `hard` die is a picture's name, and a place in its dice.
+    """
+
+    photos: Sequence[Photo]
+    false: Sequence[FalseFind] = ()
+    hard: frozenset[tuple[str, int]] = frozenset()
 
 
 def mine(
     photos: Sequence[Photo],
     scenes: Sequence[Scene],
-    nets: Path,
+    nets: Nets,
     out: Path,
     report: Callable[[int], None],
 ) -> None:
-    """Write each photo's exact dice, and every picture's false finds and hard dice."""
-    finder, reader = Net(nets / "finder.onnx"), Net(nets / "reader.onnx")
+    """Write each photo's exact dice and numerals, and every picture's false finds and hard dice."""
     found = {}
     for done, photo in enumerate([*photos, *_as_photos(scenes)], 1):
         if photo.source == "other-dice":
-            dice = _lone_die(photo, finder, reader)
+            dice = _lone_die(photo, nets)
         else:
-            dice = photo.dice if photo.placed else _exact_places(photo, reader)
+            dice = photo.dice if photo.placed else _exact_places(photo, nets.reader)
         # Dice lie unlabelled beside the trays, and would be mined as false.
-        searched = photo.source not in ("trays", "other-dice")
-        false = _false_finds(photo, dice, finder, reader) if searched else []
+        searched = photo.source not in ("trays", "other-dice") and not len(photo.numeral_dice)
         found[photo.name] = {
             "dice": [] if photo.placed else dice.tolist(),
-            "false": false,
-            "hard": _hard_dice(photo, dice, reader, np.random.default_rng(done)),
+            "numerals": [_top_numeral(photo, die, nets) for die in photo.numeral_dice],
+            "false": _false_finds(photo, dice, nets) if searched else [],
+            "hard": _hard_dice(photo, dice, nets.reader, np.random.default_rng(done)),
         }
         report(done)
     out.with_suffix(".partial").write_text(json.dumps(found), encoding="utf-8")
     out.with_suffix(".partial").replace(out)
 
 
-def with_mined(
-    photos: Sequence[Photo], scenes: Sequence[Scene], files: Sequence[Path]
-) -> tuple[list[Photo], list[Mined]]:
-    """The photos with the last file's exact places, and the false finds of all the files."""
+def load_mined(photos: Sequence[Photo], scenes: Sequence[Scene], files: Sequence[Path]) -> Mined:
+    """What `mine` wrote in each round so far."""
     rounds = [json.loads(file.read_text(encoding="utf-8")) for file in files]
-    if rounds:
-        places = (np.reshape(rounds[-1][photo.name]["dice"], (-1, 4)) for photo in photos)
-        photos = [
-            replace(p, dice=dice, placed=True) for p, dice in zip(photos, places, strict=True)
-        ]
-    mined = [
+    if not rounds:
+        return Mined(photos)
+    photos = [_placed(photo, rounds[-1][photo.name]) for photo in photos]
+    false = [
         (photo, Spot(*place))
         for photo in [*photos, *_as_photos(scenes)]
         for found in rounds
         for place in found.get(photo.name, {}).get("false", ())
     ]
-    return list(photos), mined
+    hard = ((name, index) for name, picture in rounds[-1].items() for index in picture["hard"])
+    return Mined(photos, false, frozenset(hard))
 
 
-def hard_dice(files: Sequence[Path]) -> set[tuple[str, int]]:
-    """The dice that the last file's reader doubted: a picture's name, and a place in its dice."""
-    found = json.loads(files[-1].read_text(encoding="utf-8")) if files else {}
-    return {(name, index) for name, picture in found.items() for index in picture["hard"]}
+def _placed(photo: Photo, found: dict[str, Any]) -> Photo:
+    numeral_dice = photo.numeral_dice.copy()
+    for die, numeral in zip(numeral_dice, found.get("numerals", ()), strict=False):
+        if numeral:
+            die["numeral"] = tuple(numeral)
+    dice = np.reshape(found["dice"], (-1, 4))
+    return replace(photo, dice=dice, placed=True, numeral_dice=numeral_dice)
+
+
+def _top_numeral(photo: Photo, die: Record, nets: Nets) -> tuple[Any, ...] | None:
+    """A `NUMERAL`: of those that may be on top, the one that reads best as the labelled value."""
+    x, y, width = die["whole"].tolist()
+    faces = faces_of(int(die["sides"]))
+    if die["value"] not in faces:
+        return None
+    (body,) = outline(photo.image_rgb, nets.shapes, [Spot(x, y, width * EDGE_OF_WIDTH)], fast=False)
+    numerals = [numeral for numeral in body.numerals if numeral.top > _MAYBE_TOP]
+    spelling = spellings(int(die["sides"]))[faces.index(die["value"])]
+    texts = read_texts(photo.image_rgb, nets.numerals, numerals, fast=False)
+    text = max(texts, key=lambda text: text.chances @ spelling, default=None)
+    # The turn that was kept is that of the likeliest text, so it must be the true one.
+    if text is None or text.chances.max() < _LEGIBLE or spelling[text.votes.argmax()] < 0.5:
+        return None
+    at, height, lean = text.numeral.at, text.numeral.height, text.numeral.lean
+    place = at.real, at.imag, text.axes.tolist(), height, (lean.real, lean.imag)
+    return int(text.votes.argmax()), 1, *place
 
 
 def _as_photos(scenes: Sequence[Scene]) -> list[Photo]:
@@ -99,12 +135,14 @@ def _exact_places(photo: Photo, reader: Net) -> Array:
     return dice
 
 
-def _lone_die(photo: Photo, finder: Net, reader: Net) -> Array:
+def _lone_die(photo: Photo, nets: Nets) -> Array:
     """The one large die of an unlabelled close-up."""
     least = 0.15 * min(photo.image_rgb.shape[:2])
-    finds = find(photo.image_rgb, finder, fast=False, faintest=0.05)
+    finds = find(photo.image_rgb, nets, fast=False, faintest=0.05)
     spots = [one.spot for one in finds if one.spot.size > least][:1]
-    return np.reshape([(*astuple(s), OTHER_DIE) for s in _centred(photo, reader, spots)], (-1, 4))
+    return np.reshape(
+        [(*astuple(s), OTHER_DIE) for s in _centred(photo, nets.reader, spots)], (-1, 4)
+    )
 
 
 def _hard_dice(photo: Photo, dice: Array, reader: Net, rng: Rng) -> list[int]:
@@ -121,7 +159,7 @@ def _hard_dice(photo: Photo, dice: Array, reader: Net, rng: Rng) -> list[int]:
     return sorted({n for n, seen in glances if seen.chances[int(dice[n, 3])] < 0.9})
 
 
-def _false_finds(photo: Photo, dice: Array, finder: Net, reader: Net) -> list[tuple[float, ...]]:
+def _false_finds(photo: Photo, dice: Array, nets: Nets) -> list[tuple[float, ...]]:
     """The strongest finds where no die is. Those that fool the reader too are listed thrice."""
 
     def on_a_die(spot: Spot) -> bool:
@@ -129,9 +167,9 @@ def _false_finds(photo: Photo, dice: Array, finder: Net, reader: Net) -> list[tu
         return bool((near & (np.abs(np.log(dice[:, 2] / spot.size)) < 0.85)).any())
 
     rendered = photo.source == RENDERS
-    finds = find(photo.image_rgb, finder, fast=rendered, faintest=0.15 if rendered else 0.1)
+    finds = find(photo.image_rgb, nets, fast=rendered, faintest=0.15 if rendered else 0.1)
     finds = [one for one in finds if not on_a_die(one.spot)][: 8 if rendered else 24]
-    glances = glance(photo.image_rgb, reader, [(one.spot, UPRIGHT) for one in finds])
+    glances = glance(photo.image_rgb, nets.reader, [(one.spot, UPRIGHT) for one in finds])
     false = []
     for one, seen in zip(finds, glances, strict=True):
         fooled = seen.chances[NO_DIE] < 0.8

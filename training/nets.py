@@ -4,9 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from dicelens.vision.detect import numerals, shapes
+from dicelens.vision.detect import numerals, pips, shapes
 
-CLASSES = 8  # No die, the six values, another kind of die.
 PIXEL_MIDDLE, PIXEL_SPREAD = 118, 64
 
 
@@ -90,7 +89,7 @@ class Reader(_CropNet):
         super().__init__()
         self.given_up = nn.Linear(3, 96, bias=False)
         nn.init.zeros_(self.given_up.weight)
-        self.answers = nn.Linear(160, CLASSES + 5)
+        self.answers = nn.Linear(160, len(pips.CLASSES) + 5)
         self.maps = nn.Sequential(_conv(32, 32), nn.Conv2d(32, 16, 1))
 
     def forward(self, pixels: Tensor, up: Tensor) -> tuple[Tensor, Tensor, Tensor]:
@@ -100,7 +99,7 @@ class Reader(_CropNet):
         answers = self.answers(self.summary(self.squeeze(at4)))
         coarse = self.up8(self.side8(at8) + _doubled(self.up4(at4)))
         maps = functional.pixel_shuffle(self.maps(self.side16(at16) + _doubled(coarse)), 2)
-        return answers[:, :CLASSES], answers[:, CLASSES:], maps
+        return answers[:, :-5], answers[:, -5:], maps
 
 
 class ShapeNet(_CropNet):
@@ -112,7 +111,7 @@ class ShapeNet(_CropNet):
 
     def __init__(self) -> None:
         super().__init__()
-        self.verdict = nn.Linear(160, shapes.CLASSES + 5)
+        self.verdict = nn.Linear(160, len(shapes.CLASSES) + 5)
         # Which face is on top depends on the whole die, and on where in the crop a face lies.
         self.context = nn.Linear(160, 48)
         self.places = nn.Parameter(torch.zeros(1, 48, 8, 8))
@@ -127,7 +126,7 @@ class ShapeNet(_CropNet):
         coarse = self.up8(self.side8(at8) + _doubled(self.up4(at4)) + whole)
         planes = self.planes(self.side16(at16) + _doubled(coarse))
         verdict, maps = self.verdict(summary), functional.pixel_shuffle(planes[:, :12], 2)
-        return verdict[:, : shapes.CLASSES], verdict[:, shapes.CLASSES :], maps, planes[:, 12:]
+        return verdict[:, :-5], verdict[:, -5:], maps, planes[:, 12:]
 
 
 class NumeralNet(nn.Module):

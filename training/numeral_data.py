@@ -16,7 +16,7 @@ from training.wear import wear
 
 SAMPLE = np.dtype(
     [
-        ("crop", "u1", (SIDE, SIDE, 3)),
+        ("pixels", "u1", (SIDE, SIDE, 3)),
         ("allowed", "f4", NOT_UPRIGHT + 1),
         ("pose", "f4", 4),
         ("pose_known", "f4", 4),
@@ -79,7 +79,7 @@ def _close_up(sample: Record, rng: Rng, image_rgb: Array, numeral: Record) -> No
     corner = (numeral["x"], numeral["y"]) - axes @ (offset + HEIGHTS * (SIDE - 1) / SIDE / 2)
     crop = cut(image_rgb, np.column_stack([axes * HEIGHTS / SIDE, corner]), SIDE)
     crop = 255 - crop if rng.random() < 0.1 else crop
-    sample["crop"] = wear(crop, rng, 1.5) if rng.random() < 0.4 else wear(crop, rng, 0.7, 0.6)
+    sample["pixels"] = wear(crop, rng, 1.5) if rng.random() < 0.4 else wear(crop, rng, 0.7, 0.6)
     sample["allowed"][numeral["text"] if upright or TEXTS[numeral["text"]] == LOGO else -1] = 1
     sample["pose"] = (*offset, grow, turn * upright)
     sample["pose_known"] = (1, 1, 1, upright)

@@ -48,7 +48,7 @@ class Photo:
         return self.source not in _PARTLY_LABELLED
 
 
-Mined = tuple[Photo, Spot]  # A place where the finder saw a die, and there is none.
+FalseFind = tuple[Photo, Spot]  # A place where the finder saw a die, and there is none.
 
 
 def held_out(path: Path) -> bool:

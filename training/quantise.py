@@ -14,14 +14,14 @@ from training.render.records import Array
 
 
 class _Batches(CalibrationDataReader):
-    def __init__(self, batches: Iterable[Array]) -> None:
-        self._feeds = ({"pixels": batch} for batch in batches)
+    def __init__(self, batches: Iterable[dict[str, Array]]) -> None:
+        self._feeds = ({key: b[key] for key in ("pixels", "up") if key in b} for b in batches)
 
     def get_next(self) -> dict[str, Array] | None:
         return next(self._feeds, None)
 
 
-def quantise(net: Path, out: Path, batches: Iterable[Array]) -> None:
+def quantise(net: Path, out: Path, batches: Iterable[dict[str, Array]]) -> None:
     """Write `net` with 8-bit convolutions, their ranges set by batches of typical pixels."""
     with tempfile.TemporaryDirectory() as scratch:
         folded = Path(scratch) / "folded.onnx"
@@ -48,7 +48,7 @@ def quantise(net: Path, out: Path, batches: Iterable[Array]) -> None:
             _Batches(batches),
             QuantFormat.QOperator,
             op_types_to_quantize=["Conv", "Relu", "Add", "Resize"],
-            nodes_to_exclude=[last.name, *(n.name for n in nodes[:12] if n.op_type == "Add")],
+            nodes_to_exclude=[last.name, *(n.name for n in nodes[:14] if n.op_type == "Add")],
             per_channel=True,
             reduce_range=True,  # Full 8-bit weights would saturate on AVX2 without VNNI.
             activation_type=QuantType.QUInt8,

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from dicelens.vision.detect.crops import CROP_SIDE, cut
-from dicelens.vision.detect.pips import NO_DIE, OTHER_DIE
+from dicelens.vision.detect.pips import CLASSES, NO_DIE, OTHER_DIE
 from dicelens.vision.types import Spot
 from training.crops import (
     OVERHEAD_LEAN,
@@ -20,17 +20,16 @@ from training.crops import (
     turned,
     worn,
 )
-from training.nets import CLASSES
-from training.photos import NO_DICE, RENDERS, UNREADABLE, Mined, Photo
+from training.photos import NO_DICE, RENDERS, UNREADABLE, FalseFind, Photo
 from training.render.records import Array, Kind, Record, Rng, are_dice
 from training.render.scene import Scene
 from training.wear import wear
 
 SAMPLE = np.dtype(
     [
-        ("crop", "u1", (CROP_SIDE, CROP_SIDE, 3)),
+        ("pixels", "u1", (CROP_SIDE, CROP_SIDE, 3)),
         ("up", "f4", 3),
-        ("allowed", "f4", CLASSES),  # One for each class that the crop may be.
+        ("allowed", "f4", len(CLASSES)),  # One for each class that the crop may be.
         ("pose", "f4", 5),
         ("pose_known", "f4", 5),
         ("maps", "f4", (4, 32, 32)),
@@ -59,7 +58,7 @@ class ReaderData:
         self,
         scenes: Sequence[Scene],
         photos: Sequence[Photo],
-        mined: Sequence[Mined],
+        mined: Sequence[FalseFind],
         hard: Collection[tuple[str, int]] = (),
     ) -> None:
         self.scenes = scenes
@@ -119,7 +118,7 @@ class ReaderData:
         told = not label["cocked"] and rng.random() < (0.5 if lean > OVERHEAD_LEAN else 0.15)
         to_picture = any_view(spot, rng, free=lean < OVERHEAD_LEAN or (told and rng.random() < 0.7))
         clean = tightly_framed(cut(scene.image_rgb, to_picture), rng, 24)
-        sample["crop"] = worn(clean, rng)
+        sample["pixels"] = worn(clean, rng)
         to_crop = cv2.invertAffineTransform(to_picture)
         set_place(sample, to_crop, true, spot)
         sample["pose"][3:] = turned(label["lean"], to_crop)
@@ -133,7 +132,7 @@ class ReaderData:
         set_masks(sample, to_crop, scene, index)
         # Wear that wipes the pips out would teach that any blot is a die.
         if _pip_contrast(sample) < 22:
-            sample["crop"] = clean
+            sample["pixels"] = clean
             if _pip_contrast(sample) < 12:
                 sample["allowed"][1:7] = 1
         pips = label["pips"][~np.isnan(label["pips"][:, 0])]
@@ -147,7 +146,7 @@ class ReaderData:
         spot = nudged(true, rng, 0.07 if photo.placed else 0.03)
         to_picture = any_view(spot, rng, free=photo.source in ("lightbox", "trays"))
         blur = 0.2 if true.size < 30 or photo.source == "trays" else 1.2
-        sample["crop"] = wear(cut(photo.image_rgb, to_picture), rng, blur, 0.7)
+        sample["pixels"] = wear(cut(photo.image_rgb, to_picture), rng, blur, 0.7)
         sample["allowed"][slice(1, 7) if die[3] == UNREADABLE else int(die[3])] = 1
         if photo.placed:
             set_place(sample, cv2.invertAffineTransform(to_picture), true, spot)
@@ -174,10 +173,10 @@ class ReaderData:
             near = np.hypot(dice["x"] - spot.x, dice["y"] - spot.y) < 0.85 * dice["size"]
             if not (alike & near).any() and 0 < min(spot.x, spot.y) <= max(spot.x, spot.y) < 383:
                 break
-        sample["crop"] = worn(cut(scene.image_rgb, any_view(spot, rng, free=True)), rng)
+        sample["pixels"] = worn(cut(scene.image_rgb, any_view(spot, rng, free=True)), rng)
         sample["allowed"][NO_DIE] = 1
 
-    def _blank(self, sample: Record, rng: Rng, mined: Sequence[Mined]) -> None:
+    def _blank(self, sample: Record, rng: Rng, mined: Sequence[FalseFind]) -> None:
         if mined and rng.random() < 0.92:
             photo, spot = mined[int(rng.integers(len(mined)))]
             spot = nudged(spot, rng, 0.08)
@@ -185,13 +184,13 @@ class ReaderData:
             photo = self.empty[int(rng.integers(len(self.empty)))]
             y, x = (rng.random(2) * photo.image_rgb.shape[:2]).tolist()
             spot = Spot(x, y, math.exp(rng.uniform(2.5, 4.8)))
-        sample["crop"] = wear(cut(photo.image_rgb, any_view(spot, rng, free=True)), rng, 1.0, 0.7)
+        sample["pixels"] = wear(cut(photo.image_rgb, any_view(spot, rng, free=True)), rng, 1.0, 0.7)
         sample["allowed"][NO_DIE], sample["allowed"][OTHER_DIE] = 1, not photo.fully_labelled
 
 
 def _pip_contrast(sample: Record) -> float:
     """The distance in RGB between the top face's mean colour and its pips'."""
-    half = cv2.resize(sample["crop"], (32, 32)).reshape(-1, 3)
+    half = cv2.resize(sample["pixels"], (32, 32)).reshape(-1, 3)
     masks = sample["maps"][:2].reshape(2, -1)
     top, pips = masks @ half / (masks.sum(axis=1, keepdims=True) + 1e-3)
     return float(np.linalg.norm(top - pips))

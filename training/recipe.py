@@ -1,44 +1,65 @@
 """The rounds that make the shipped nets, as jobs that skip whatever is already done."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import torch
+from torch import nn
 
-from dicelens.models.runtime import SHIPPED
+from dicelens.models.config import SHIPPED
+from training import losses
 from training.export import export, restore
 from training.finder_data import FinderData
 from training.fitting import Schedule, fit
-from training.losses import finder_loss, reader_loss
-from training.mining import hard_dice, mine, with_mined
-from training.nets import Finder, Reader
+from training.mining import Mined, load_mined, mine
+from training.nets import Finder, NumeralNet, Reader, ShapeNet
+from training.numeral_data import NumeralData
 from training.photos import ground_photos, load_photos
 from training.quantise import quantise
 from training.reader_data import ReaderData
-from training.scenes import load_scenes, render_shard
-from training.thresholds import set_thresholds
+from training.render.records import Array, Rng
+from training.render.scene import Scene
+from training.render.staging import any_stage
+from training.scenes import SHARD_SCENES, load_scenes, render_shard
+from training.shape_data import ShapeData
+from training.thresholds import nets_in, set_thresholds
 
 Report = Callable[[int, int, str], None]  # Steps done, steps in all, and a note.
+NETS: dict[str, tuple[Callable[[], nn.Module], losses.Loss]] = {
+    "finder": (Finder, losses.finder_loss),
+    "reader": (Reader, losses.reader_loss),
+    "shapes": (ShapeNet, losses.shape_loss),
+    "numerals": (NumeralNet, losses.numeral_loss),
+}
+STORES = ("pips", "numerals")  # The kinds of scene.
+_HELD_OUT_SHARDS = 2  # Of each kind.
 
 
 @dataclass(frozen=True, slots=True)
 class Round:
-    """Each round after the first starts from the last one's nets, and from what they mined."""
+    """Each round after the first starts from the last one's nets, and from what they mined.
+
+    It trains on so many `shards` of each kind of scene.
+    """
 
     shards: int
-    finder: Schedule
-    reader: Schedule
+    schedules: Mapping[str, Schedule]
+
+
+def _round(shards: int, rate: float, *steps: int) -> Round:
+    each = zip(NETS, steps, (16, 96, 64, 128), strict=True)
+    return Round(shards, {name: Schedule(count, batch, rate) for name, count, batch in each})
 
 
 ROUNDS = (
-    Round(12, Schedule(2500, 16, 4e-3), Schedule(3000, 96, 4e-3)),
-    Round(16, Schedule(7000, 16, 3e-3), Schedule(8000, 96, 3e-3)),
-    Round(14, Schedule(6000, 16, 2e-3), Schedule(5000, 96, 2e-3)),
-    Round(32, Schedule(6000, 16, 1.5e-3), Schedule(6400, 96, 1.5e-3)),
+    _round(12, 4e-3, 2500, 3000, 4000, 3600),
+    _round(16, 3e-3, 7000, 8000, 8000, 8000),
+    _round(32, 2e-3, 12000, 12000, 12000, 12000),
 )
-_HELD_OUT_SHARDS = range(900, 904)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,88 +67,43 @@ class Run:
     """One training run, kept in the folder `work`. Rounds count from 1.
 
     With `from_shipped`, the last round starts from the shipped nets and the others are left out.
+    `share` shortens every schedule and every shard of scenes.
     """
 
-    photos: Path
+    photos: Sequence[Path]
     work: Path
     seed: int = 0
     from_shipped: bool = False
+    share: float = 1.0
 
     def nets_of(self, number: int) -> Path:
         """The folder of a round's exported nets."""
         skipped = self.from_shipped and number < len(ROUNDS)
         return SHIPPED if skipped else self.work / f"round-{number}"
 
-    def render(self, number: int, report: Report) -> None:
-        shards = ROUNDS[number - 1].shards
-        for shard in range(shards):
-            render_shard(self.work / "scenes", self.seed, shard, ground_photos(self.photos))
-            report(shard + 1, shards, "")
+    def render(self, store: str, number: int, report: Report) -> None:
+        self._render(store, ROUNDS[number - 1].shards, report, held_out=False)
 
     def mine(self, number: int, report: Report) -> None:
         out = self.work / f"mined-{number}.json"
         if number > 1 and not out.exists():
-            photos = load_photos(self.photos)
-            scenes = load_scenes(self.work / "scenes", ROUNDS[number - 1].shards)
-            total = len(photos) + len(scenes)
-            mine(photos, scenes, self.nets_of(number - 1), out, lambda n: report(n, total, ""))
+            photos, scenes = load_photos(self.photos), self._scenes("pips", number)
+            total, nets = len(photos) + len(scenes), nets_in(self.nets_of(number - 1))
+            mine(photos, scenes, nets, out, lambda done: report(done, total, ""))
 
-    def finder(self, number: int, report: Report) -> None:
-        self._train("finder", number, report)
-
-    def reader(self, number: int, report: Report) -> None:
-        self._train("reader", number, report)
-
-    def live_copies(self, number: int, report: Report) -> None:
-        scenes, photos = load_scenes(self.work / "scenes", 2), load_photos(self.photos)
-        rng, nets = np.random.default_rng(self.seed), self.nets_of(number)
-        finder, reader = FinderData(scenes, photos, ()), ReaderData(scenes, photos, ())
-        typical = {
-            "finder": (finder.batch(rng, 4)["picture"] for _ in range(40)),
-            "reader": (reader.batch(rng, 16)["crop"] for _ in range(40)),
-        }
-        for done, (name, batches) in enumerate(typical.items(), 1):
-            quantise(nets / f"{name}.onnx", nets / f"{name}-live.onnx", batches)
-            report(done, len(typical), "")
-
-    def thresholds(self, number: int, report: Report) -> None:
-        if (self.nets_of(number) / "thresholds.json").exists():
-            return
-        for shard in _HELD_OUT_SHARDS:
-            render_shard(
-                self.work / "held-out",
-                self.seed,
-                shard,
-                ground_photos(self.photos, holding_out=True),
-            )
-        photos, scenes = (
-            load_photos(self.photos, holding_out=True),
-            load_scenes(self.work / "held-out"),
-        )
-        set_thresholds(photos, scenes, self.nets_of(number), lambda n, total: report(n, total, ""))
-
-    def _train(self, name: str, number: int, report: Report) -> None:
+    def train(self, name: str, number: int, report: Report) -> None:
         out = self.nets_of(number) / f"{name}.onnx"
         if out.exists():
             return
         torch.manual_seed(self.seed)
-        plan, finding = ROUNDS[number - 1], name == "finder"
-        net, schedule = (Finder(), plan.finder) if finding else (Reader(), plan.reader)
+        (make, loss), schedule = NETS[name], ROUNDS[number - 1].schedules[name]
+        net, schedule = make(), replace(schedule, steps=math.ceil(schedule.steps * self.share))
         if number > 1:
             restore(net, self.nets_of(number - 1) / out.name)
-        files = [self.work / f"mined-{n}.json" for n in range(number + 1)]
-        scenes = load_scenes(self.work / "scenes", plan.shards)
-        files = [file for file in files if file.exists()]
-        photos, mined = with_mined(load_photos(self.photos), scenes, files)
-        data = (
-            FinderData(scenes, photos, mined)
-            if finding
-            else ReaderData(scenes, photos, mined, hard_dice(files))
-        )
         fit(
             net,
-            data.batch,
-            finder_loss if finding else reader_loss,
+            self._batches(name, number),
+            loss,
             schedule,
             (self.seed, number - 1),
             self.work / f"{name}-{number}.pt",
@@ -135,3 +111,51 @@ class Run:
         )
         out.parent.mkdir(exist_ok=True)
         export(net, out)
+
+    def live_copies(self, number: int, report: Report) -> None:
+        rng, nets = np.random.default_rng(self.seed), self.nets_of(number)
+        for done, (name, size) in enumerate((("finder", 4), ("reader", 16)), 1):
+            draw = self._batches(name, number)
+            typical = (draw(rng, size) for _ in range(max(2, round(40 * self.share))))
+            quantise(nets / f"{name}.onnx", nets / f"{name}-live.onnx", typical)
+            report(done, 2, "")
+
+    def thresholds(self, number: int, report: Report) -> None:
+        scenes = []
+        for store in STORES:
+            self._render(store, _HELD_OUT_SHARDS, report, held_out=True)
+            scenes += load_scenes(self.work / "scenes" / f"held-{store}")
+        photos = load_photos(self.photos, holding_out=True)
+        total = 3 * len(photos) + len(scenes)
+        set_thresholds(photos, scenes, self.nets_of(number), lambda done: report(done, total, ""))
+
+    def _render(self, store: str, shards: int, report: Report, *, held_out: bool) -> None:
+        folder = self.work / "scenes" / (f"held-{store}" if held_out else store)
+        grounds, numerals = ground_photos(self.photos, holding_out=held_out), store == "numerals"
+        stage = partial(any_stage, photos=grounds, numerals=numerals, held_out=held_out)
+        size = math.ceil(SHARD_SCENES * self.share)
+        for shard in range(shards):
+            render_shard(folder, (self.seed, numerals, held_out), shard, stage, size)
+            report(shard + 1, shards, "")
+
+    def _scenes(self, store: str, number: int) -> list[Scene]:
+        return load_scenes(self.work / "scenes" / store, ROUNDS[number - 1].shards)
+
+    def _batches(self, name: str, number: int) -> Callable[[Rng, int], dict[str, Array]]:
+        pips, numerals = (self._scenes(store, number) for store in STORES)
+        files = [self.work / f"mined-{n}.json" for n in range(number + 1)]
+        mined = load_mined(load_photos(self.photos), pips, [f for f in files if f.exists()])
+        return batches(name, pips, numerals, mined)
+
+
+def batches(
+    name: str, pips: Sequence[Scene], numerals: Sequence[Scene], mined: Mined
+) -> Callable[[Rng, int], dict[str, Array]]:
+    """What draws one net's batches, from the two kinds of scene and the mined photos."""
+    if name == "finder":
+        return FinderData([*pips, *numerals[: len(pips) // 4]], mined.photos, mined.false).batch
+    if name == "reader":
+        return ReaderData([*pips, *numerals], mined.photos, mined.false, mined.hard).batch
+    if name == "shapes":
+        return ShapeData([*pips, *numerals], mined.photos, mined.false).batch
+    return NumeralData(numerals, mined.photos).batch

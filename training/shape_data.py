@@ -20,7 +20,7 @@ from training.crops import (
     turned,
     worn,
 )
-from training.photos import NO_DICE, Mined, Photo
+from training.photos import NO_DICE, FalseFind, Photo
 from training.render.records import Array, Kind, Record, Rng
 from training.render.scene import Scene
 from training.wear import wear
@@ -28,8 +28,8 @@ from training.wear import wear
 _CELLS = CROP_SIDE // shapes.CELL_PX
 SAMPLE = np.dtype(
     [
-        ("crop", "u1", (CROP_SIDE, CROP_SIDE, 3)),
-        ("allowed", "f4", shapes.CLASSES),
+        ("pixels", "u1", (CROP_SIDE, CROP_SIDE, 3)),
+        ("allowed", "f4", len(shapes.CLASSES)),
         ("pose", "f4", 5),
         ("pose_known", "f4", 5),
         ("maps", "f4", (3, 32, 32)),
@@ -46,7 +46,7 @@ class ShapeData:
     """Draws crops at random; a batch depends only on the generator that it is given."""
 
     def __init__(
-        self, scenes: Sequence[Scene], photos: Sequence[Photo], mined: Sequence[Mined]
+        self, scenes: Sequence[Scene], photos: Sequence[Photo], mined: Sequence[FalseFind]
     ) -> None:
         self.rendered: dict[int, list[tuple[Scene, int]]] = {kind: [] for kind in Kind}
         for scene in scenes:
@@ -71,7 +71,7 @@ class ShapeData:
             elif 0.08 < pick < 0.18 and self.mined:
                 photo, spot = self.mined[int(rng.integers(len(self.mined)))]
                 to_picture = any_view(nudged(spot, rng, 0.1), rng, free=True)
-                sample["crop"] = wear(cut(photo.image_rgb, to_picture), rng, 1.0, 0.7)
+                sample["pixels"] = wear(cut(photo.image_rgb, to_picture), rng, 1.0, 0.7)
                 sample["allowed"][shapes.NO_DIE] = 1
             else:
                 kind = Kind.CLUTTER if pick > 0.93 else Kind.PIP_DIE if pick > 0.9 else None
@@ -84,7 +84,9 @@ class ShapeData:
         label = scene.labels[index]
         true, spot = _true_and_found(label, rng)
         to_picture = any_view(spot, rng, free=math.hypot(*label["lean"]) < OVERHEAD_LEAN)
-        sample["crop"] = worn(tightly_framed(cut(scene.image_rgb, to_picture), rng, 25), rng, 0.65)
+        sample["pixels"] = worn(
+            tightly_framed(cut(scene.image_rgb, to_picture), rng, 25), rng, 0.65
+        )
         if label["kind"] == Kind.CLUTTER:
             sample["allowed"][shapes.NO_DIE] = 1
             return
@@ -93,21 +95,17 @@ class ShapeData:
         sample["pose"][3:], sample["pose_known"][3:] = turned(label["lean"], to_crop), 1
         set_masks(sample, to_crop, scene, index)
         unread = shapes.PIP_DIE if label["kind"] == Kind.PIP_DIE else shapes.UNREAD_DIE
-        sample["allowed"][_class_of(label) if label["sides"] else unread] = 1
+        sample["allowed"][shapes.CLASS_OF_SIDES[label["sides"]] if label["sides"] else unread] = 1
         _set_numerals(sample, to_crop, label["numerals"][label["numerals"]["height"] > 0])
 
     def _real_die(self, sample: Record, rng: Rng) -> None:
         photo, die = self.real[int(rng.integers(len(self.real)))]
         to_picture = any_view(_true_and_found(die, rng)[1], rng, free=photo.source == "black-tray")
-        sample["crop"] = wear(cut(photo.image_rgb, to_picture), rng, 1.5, 0.9)
-        sample["allowed"][_class_of(die)] = 1
+        sample["pixels"] = wear(cut(photo.image_rgb, to_picture), rng, 1.5, 0.9)
+        sample["allowed"][shapes.CLASS_OF_SIDES[die["sides"]]] = 1
         if die["numeral"]["height"] and die["sides"] != 4:  # Of a d4's three, just one is known.
             _set_numerals(sample, cv2.invertAffineTransform(to_picture), die["numeral"][None])
             sample["planes_known"] = 0
-
-
-def _class_of(die: Record) -> int:
-    return shapes.CLASSES - len(shapes.SIDES) + shapes.SIDES.index(die["sides"])
 
 
 def _true_and_found(die: Record, rng: Rng) -> tuple[Spot, Spot]:
@@ -124,9 +122,7 @@ def _set_numerals(sample: Record, to_crop: Array, numerals: Array) -> None:
         return
     places = np.column_stack([numerals["x"], numerals["y"]]) @ to_crop[:, :2].T + to_crop[:, 2]
     column, row = ((places + 0.5) / shapes.CELL_PX - 0.5).T
-    dx, dy = np.broadcast_arrays(
-        column[:, None, None] - _GRID, row[:, None, None] - _GRID[:, None]
-    )
+    dx, dy = np.broadcast_arrays(column[:, None, None] - _GRID, row[:, None, None] - _GRID[:, None])
     bumps = np.exp(-(dx**2 + dy**2) / (2 * 0.7**2))
     nearest = bumps.argmax(axis=0)
     height = numerals["height"] * math.hypot(*to_crop[0, :2]) / shapes.USUAL_HEIGHT_PX

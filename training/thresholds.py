@@ -10,133 +10,192 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.utils.class_weight import compute_sample_weight
 
-from dicelens.models.runtime import Net
-from dicelens.vision.detect.augment import Candidate, study
-from dicelens.vision.detect.decide import Thresholds, evidence, plain_dice, value_chances, weigh
+from dicelens.models.config import FILE, SHIPPED, Thresholds
+from dicelens.models.runtime import Nets
+from dicelens.vision.detect.augment import Candidate
+from dicelens.vision.detect.decide import decide, other_evidence, pip_evidence, plain_dice
+from dicelens.vision.detect.detector import candidates_of, read_dice
 from dicelens.vision.detect.finder import find
 from dicelens.vision.detect.pips import OTHER_DIE
 from dicelens.vision.detect.pyramid import shrink
-from dicelens.vision.detect.quality import picture_doubts
-from dicelens.vision.types import PictureDoubt
+from dicelens.vision.detect.scores import tempered
+from dicelens.vision.types import Die, PictureDoubt, Spot, faces_of
 from training.photos import UNREADABLE, Photo
 from training.render.records import Array, Kind, are_dice
 from training.render.scene import Scene
 from training.wear import wear
 
-# Among dice with no doubt: wrong values, and ghosts. Among flat dice: those called cocked.
-# Worn renders are much harder than ordinary photos, and crowded with look-alikes.
-_BELIEVED_WRONG = 1 / 500
-_BELIEVED_GHOSTS = _FALSELY_COCKED = 1 / 250
+# The share that may be wrong among dice with no doubt. Worn renders are much harder than ordinary
+# photos, and crowded with look-alikes.
+_WRONG_PIPS, _WRONG_NUMERALS, _WRONG_SHAPES, _GHOSTS = 1 / 500, 1 / 150, 1 / 250, 1 / 250
 _LEAST_SURE = 0.85
+_FAIR_LEAN = math.sin(math.radians(55))
 _GHOST = 0
 _COPIES = 3  # Of each photo.
-_COVER_THE_PICTURE = {PictureDoubt.TOO_DARK, PictureDoubt.BLURRED}
+_COVER_THE_PICTURE = {PictureDoubt.TOO_DARK, PictureDoubt.BLURRED, PictureDoubt.LOW_CAMERA}
+# A true die. `kind` is the reader's class; `sides` and `value` are those of a numeral die.
+_TRUTH = np.dtype(
+    [*((key, "f4") for key in ("x", "y", "size")), ("kind", "i1"), ("sides", "i1"), ("value", "i1")]
+)
 
 
 @dataclass(frozen=True, slots=True)
 class Trial:
-    """A picture's candidates, and its truth in rows of x, y, size, class and cocked."""
+    """A picture's candidates, and its truth."""
 
     image_rgb: Array
     candidates: Sequence[Candidate]
     truth: Array
     photographed: bool
 
-    def really(self, candidate: Candidate) -> tuple[int, bool]:
-        """The true class, which is UNREADABLE where it is in question, and whether it is cocked."""
-        spot, truth = candidate.spot, self.truth
-        gaps = np.hypot(truth[:, 0] - spot.x, truth[:, 1] - spot.y) / truth[:, 2]
-        alike = np.abs(np.log(truth[:, 2] / spot.size)) < 0.7
+    def really(self, spot: Spot) -> tuple[int, int, int]:
+        """The true class, sides and value at a place. The class is UNREADABLE if in question."""
+        truth = self.truth
+        gaps = np.hypot(truth["x"] - spot.x, truth["y"] - spot.y) / truth["size"]
+        alike = np.abs(np.log(truth["size"] / spot.size)) < 0.75
         if (alike & (gaps < 0.5)).any():
-            *_, value, cocked = truth[np.where(alike, gaps, np.inf).argmin()]
-            return int(value), bool(cocked)
-        return UNREADABLE if (gaps < 1).any() else _GHOST, False
+            kind, sides, value = truth[np.where(alike, gaps, np.inf).argmin()].item()[3:]
+            return kind, sides, value
+        return UNREADABLE if (gaps < 1).any() else _GHOST, 0, 0
 
 
 def set_thresholds(
-    photos: Sequence[Photo], scenes: Sequence[Scene], nets: Path, report: Callable[[int, int], None]
+    photos: Sequence[Photo], scenes: Sequence[Scene], folder: Path, report: Callable[[int], None]
 ) -> None:
-    """Write `thresholds.json` beside the nets in the folder `nets`."""
-    finder, reader = Net(nets / "finder.onnx"), Net(nets / "reader.onnx")
-    trials: list[Trial] = []
-    for image, truth in _pictures(photos, scenes):
-        candidates = study(image, find(image, finder, fast=False), reader, fast=False)
-        trials.append(Trial(image, candidates, truth, len(trials) < _COPIES * len(photos)))
-        report(len(trials), _COPIES * len(photos) + len(scenes))
-    exact = json.dumps(asdict(_with_doubts(trials, _calibrated(trials))))
-    rounded = json.loads(exact, parse_float=lambda n: round(float(n), 3))
-    (nets / "thresholds.json").write_text(json.dumps(rounded, indent=1) + "\n", encoding="utf-8")
+    """Write the config beside the nets in a folder. What is not fitted stays as it is shipped."""
+    nets, trials = nets_in(folder), []
+    for image, truth, photographed in _pictures(photos, scenes):
+        candidates = candidates_of(image, find(image, nets, fast=False), nets, fast=False)
+        trials.append(Trial(image, candidates, truth, photographed))
+        report(len(trials))
+    nets.thresholds = _with_beliefs(trials, nets.thresholds)
+    fitted = json.dumps(asdict(_with_doubts(trials, nets)))
+    config = json.loads((folder / FILE).read_text(encoding="utf-8"))
+    config["thresholds"] = json.loads(fitted, parse_float=lambda n: round(float(n), 3))
+    (folder / FILE).write_text(json.dumps(config, indent=1) + "\n", encoding="utf-8")
 
 
-def _pictures(photos: Sequence[Photo], scenes: Sequence[Scene]) -> Iterator[tuple[Array, Array]]:
-    """Pictures with rows of x, y, size, class and cocked. Photos come whole, and small and worn."""
+def nets_in(folder: Path) -> Nets:
+    """Newly trained nets, with the shipped thresholds until they have their own."""
+    if not (folder / FILE).exists():
+        (folder / FILE).write_bytes((SHIPPED / FILE).read_bytes())
+    return Nets(folder)
+
+
+def _pictures(
+    photos: Sequence[Photo], scenes: Sequence[Scene]
+) -> Iterator[tuple[Array, Array, bool]]:
+    """Pictures, their truth, and whether they are real. Photos come whole, and small and worn."""
     rng = np.random.default_rng(0)
     for photo in photos:
-        truth = np.column_stack([photo.dice, np.zeros(len(photo.dice))])
-        yield photo.image_rgb, truth
+        truth = np.array([(*die, 0, UNREADABLE) for die in photo.dice], _TRUTH)
+        if count := len(photo.numeral_dice):
+            truth[["sides", "value"]][-count:] = photo.numeral_dice[["sides", "value"]]
+        yield photo.image_rgb, truth, True
         for _ in range(_COPIES - 1):
-            scale = 384 / max(photo.image_rgb.shape)
-            small = wear(shrink(photo.image_rgb, scale), rng, 0.8, 0.7)
-            yield small, truth * (scale, scale, scale, 1, 1)
+            scale, small = 384 / max(photo.image_rgb.shape), truth.copy()
+            for key in ("x", "y", "size"):
+                small[key] *= scale
+            yield wear(shrink(photo.image_rgb, scale), rng, 0.8, 0.7), small, True
     for scene in scenes:
         labels = scene.labels[are_dice(scene.labels)]
-        classes = np.where(labels["kind"] == Kind.OTHER_DIE, OTHER_DIE, labels["value"])
+        truth = labels[list(_TRUTH.names or ())].astype(_TRUTH)
+        truth["kind"] = np.where(labels["kind"] == Kind.OTHER_DIE, OTHER_DIE, labels["value"])
         emblem = (labels["kind"] == Kind.PIP_DIE) & np.isnan(labels["pips"][:, 0, 0])
-        steep = np.hypot(*labels["lean"].T) > math.sin(math.radians(48))
-        unfair = emblem | (labels["visible"] < 0.9) | (labels["size"] < 20)
-        classes[unfair | (steep & (labels["cocked"] == 0))] = UNREADABLE
-        truth = np.column_stack(
-            [labels["x"], labels["y"], labels["size"], classes, labels["cocked"]]
-        )
-        yield wear(scene.image_rgb, rng, 0.9, 0.7), truth
+        unfair = emblem | (labels["visible"] < 0.9) | (labels["size"] < 20) | (labels["cocked"] > 0)
+        truth["kind"][unfair | (np.hypot(*labels["lean"].T) > _FAIR_LEAN)] = UNREADABLE
+        yield wear(scene.image_rgb, rng, 0.9, 0.7), truth, False
 
 
-def _calibrated(trials: Sequence[Trial]) -> Thresholds:
-    """Honest chances, and no doubts yet."""
-    rows, real, photographed, dice = [], [], [], []
+def _with_beliefs(trials: Sequence[Trial], limits: Thresholds) -> Thresholds:
+    """Honest chances that a candidate is a die."""
+    pipped, others = [], []
     for trial in trials:
-        sure = plain_dice(trial.candidates)
+        sure = plain_dice(trial.candidates, limits)
         for one in trial.candidates:
-            truth, cocked = trial.really(one)
-            if truth != UNREADABLE:
-                # Once as if alone, too: these pictures are crowded, but players do throw one die.
-                rows += [evidence(one, sure), evidence(one, ())]
-                real += [truth != _GHOST] * 2
-                photographed += [trial.photographed] * 2
-            if _GHOST < truth < OTHER_DIE and not cocked:
-                dice.append((one, truth))
-    # Photos are fewer than renders, and count as much together.
-    weights = compute_sample_weight("balanced", photographed)
-    model = LogisticRegression(max_iter=1000).fit(rows, real, weights)
-
-    def surprise(temperature: float) -> float:
-        return -sum(math.log(value_chances(one, temperature)[truth - 1]) for one, truth in dice)
-
-    temperature = min(np.arange(0.5, 2, 0.05).tolist(), key=surprise)
-    return Thresholds((model.intercept_[0], *model.coef_[0]), temperature, 0, 0, math.inf)
-
-
-def _with_doubts(trials: Sequence[Trial], limits: Thresholds) -> Thresholds:
-    """Thresholds for the dice that would be reported, and that nothing else casts doubt on."""
-    dice = []
-    for trial in trials:
-        height, width = trial.image_rgb.shape[:2]
-        verdicts = weigh(trial.candidates, width, height, limits)
-        if not _COVER_THE_PICTURE & set(picture_doubts(trial.image_rgb, verdicts)):
-            dice += [(die, *trial.really(die.candidate)) for die in verdicts.dice if not die.doubts]
-    flat = [(die, truth) for die, truth, cocked in dice if 0 < truth < OTHER_DIE and not cocked]
-    values = [(max(die.chances), die.candidate.value != truth) for die, truth in flat]
-    presence = [(die.presence, truth in (_GHOST, OTHER_DIE)) for die, truth, _ in dice]
+            if (kind := trial.really(one.spot)[0]) == UNREADABLE:
+                continue
+            facts = kind != _GHOST, trial.photographed
+            if one.outline and one.pipped < 0.5:
+                others.append((other_evidence(one), *facts))
+            else:  # Once as if alone, too: these pictures are crowded, but players throw one die.
+                pipped += [(pip_evidence(one, beside, limits), *facts) for beside in (sure, ())]
     return replace(
         limits,
-        sure_value=lowest_safe(values, _BELIEVED_WRONG),
-        sure_die=lowest_safe(presence, _BELIEVED_GHOSTS),
-        cocked=float(np.quantile([die.tilt for die, _ in flat], 1 - _FALSELY_COCKED)),
+        pip_belief=_log_odds(pipped) or limits.pip_belief,
+        other_belief=_log_odds(others) or limits.other_belief,
     )
+
+
+def _log_odds(rows: Sequence[tuple[tuple[float, ...], bool, bool]]) -> tuple[float, ...]:
+    """Nothing, unless the rows hold both dice and ghosts."""
+    if len({real for _, real, _ in rows}) < 2:
+        return ()
+    evidence, real, photographed = zip(*rows, strict=True)
+    weights = compute_sample_weight("balanced", photographed)  # Photos count as much as renders.
+    model = LogisticRegression(max_iter=1000).fit(evidence, real, weights)
+    return (model.intercept_[0], *model.coef_[0])
+
+
+def _with_doubts(trials: Sequence[Trial], nets: Nets) -> Thresholds:
+    """Thresholds for the dice that would be reported, and that nothing else casts doubt on."""
+    limits = nets.thresholds
+    trusting = dict.fromkeys(("sure_value", "sure_numeral", "sure_shape", "sure_die"), 0.0)
+    trusting |= {
+        "sure_other_die": 0,
+        "pip_temperature": 1,
+        "numeral_temperature": 1,
+        "look_alike": 1,
+    }
+    nets.thresholds = replace(limits, **trusting)  # type: ignore[arg-type]
+    pips, numerals, pip_presence, other_presence, shapes = [], [], [], [], []
+    for trial in trials:
+        decision = decide(trial.candidates, limits)
+        reading = read_dice(trial.image_rgb, decision, nets, fast=False)
+        if _COVER_THE_PICTURE & set(reading.doubts):
+            continue
+        other_presence += [(c.presence, trial.really(c.spot)[0] == _GHOST) for c in decision.others]
+        for die in (die for die in reading.all_dice if die.confidence and not die.doubts):
+            kind, sides, value = trial.really(die)
+            given_value = (die.confidence or 0) / max(die.chances)
+            if die in reading.dice:
+                pip_presence.append((given_value, kind in (_GHOST, OTHER_DIE)))
+                pips += [(die, kind)] * (_GHOST < kind < OTHER_DIE)
+            elif kind == OTHER_DIE:
+                shapes.append((given_value, die.sides != sides))
+                numerals += [(die, value)] * (die.sides == sides and value != UNREADABLE)
+    pip_temperature, sure_value = _calibrated(pips, _WRONG_PIPS)
+    numeral_temperature, sure_numeral = _calibrated(numerals, _WRONG_NUMERALS)
+    return replace(
+        limits,
+        pip_temperature=pip_temperature,
+        numeral_temperature=numeral_temperature,
+        sure_value=sure_value,
+        sure_numeral=sure_numeral,
+        sure_shape=lowest_safe(shapes, _WRONG_SHAPES),
+        sure_die=lowest_safe(pip_presence, _GHOSTS),
+        sure_other_die=lowest_safe(other_presence, _GHOSTS),
+    )
+
+
+def _calibrated(dice: Sequence[tuple[Die, int]], allowed: float) -> tuple[float, float]:
+    """The temperature at which the true values are likeliest, and the least sure chance at it."""
+
+    def surprise(temperature: float) -> float:
+        return -sum(
+            math.log(tempered(die.chances, temperature)[faces_of(die.sides or 6).index(value)])
+            for die, value in dice
+        )
+
+    temperature = min(np.arange(0.5, 2, 0.05).tolist(), key=surprise)
+    outcomes = [
+        (max(tempered(die.chances, temperature)), die.value != value) for die, value in dice
+    ]
+    return temperature, lowest_safe(outcomes, allowed)
 
 
 def lowest_safe(outcomes: Sequence[tuple[float, bool]], allowed: float) -> float:
     """The lowest confidence, from 0.85 up, above which at most the share `allowed` are wrong."""
-    ranked = np.array(sorted(outcomes, reverse=True))
+    ranked = np.reshape(sorted(outcomes, reverse=True), (-1, 2))
     safe = ranked[:, 1].cumsum() <= allowed * np.arange(1, len(ranked) + 1)
     return max(_LEAST_SURE, float(ranked[safe, 0].min(initial=1.0)))

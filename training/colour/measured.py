@@ -19,7 +19,6 @@ from dicelens.vision.pixels import Pixels
 from dicelens.vision.types import Spot
 from training.colour import lamps, paints
 from training.colour.simulated import Samples, joined
-from training.labels import labelled_photos
 
 # Only in this source is the light known: its floor is white, and reflects about this much.
 _LIGHTBOX, _LIGHTBOX_FLOOR = "lightbox", 0.75

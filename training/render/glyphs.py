@@ -90,7 +90,9 @@ def _text(text: str, font: ImageFont.FreeTypeFont, bending: Rng | None = None) -
     ImageDraw.Draw(page).text((140, 140), text, 255, font, "mm")
     large = np.array(page)
     if bending is not None:
-        bend = cv2.resize(bending.normal(0, 3.5, (6, 6, 2)), (280, 280), None, 0, 0, cv2.INTER_CUBIC)
+        bend = cv2.resize(
+            bending.normal(0, 3.5, (6, 6, 2)), (280, 280), None, 0, 0, cv2.INTER_CUBIC
+        )
         places = (np.indices((280, 280))[::-1].transpose(1, 2, 0) + bend).astype(np.float32)
         large = cv2.remap(large, places[..., 0], places[..., 1], cv2.INTER_LINEAR)
     x, y, width, height = cv2.boundingRect(large)

@@ -80,8 +80,13 @@ def _spotted(rng: Rng) -> Array:
     ink, heart = any_colour(rng).tolist(), any_colour(rng).tolist()
     for row, column in np.ndindex(int(SIDE / pitch) + 1, int(SIDE / pitch) + 1):
         middle = pitch * complex(column + row % 2 / 2, row) + complex(*rng.normal(0, disorder, 2))
-        around = middle + 1.6 * radius * np.exp(1j * (row + np.arange(petals) * 6.28 / max(petals, 1)))
-        for spot, colour in [*((petal, ink) for petal in around), (middle, heart if petals else ink)]:
+        around = middle + 1.6 * radius * np.exp(
+            1j * (row + np.arange(petals) * 6.28 / max(petals, 1))
+        )
+        for spot, colour in [
+            *((petal, ink) for petal in around),
+            (middle, heart if petals else ink),
+        ]:
             cv2.circle(ground, (round(spot.real), round(spot.imag)), round(radius), colour, -1)
     return np.asarray(cv2.GaussianBlur(ground, (0, 0), 0.8) * cloth(rng, np.ones(3), 0.08))
 

@@ -113,7 +113,7 @@ def frame_at(thing: Record, face: int, p: Vec) -> tuple[float, Vec]:
 
 @compiled
 def mark_at(thing: Record, p: Vec, atlas: Array) -> tuple[int, float, Vec]:
-    """The face at a point, how much ink covers the point, and how a pip or groove tips the normal."""
+    """The face at a point, how much ink covers it, and how a pip or a groove tips the normal."""
     face, across, up = face_at(thing, p)
     u, v = dot(p, across), dot(p, up)
     sag = (0.0, 0.0, 0.0)

@@ -122,7 +122,9 @@ def dress_as_numeral_die(thing: Record, rng: Rng) -> None:
     if thing["pattern"] == SPECKLED:  # Flecks as large as strokes would hide the numerals.
         thing["grain"], thing["vein"] = rng.uniform(1.5, 3), (thing["vein"] + thing["body"]) / 2
     red, _, blue = thing["inks"][0]
-    thing["ink_metal"] = rng.uniform(0.3, 1) if rng.random() < (0.6 if red > 3 * blue else 0.1) else 0
+    thing["ink_metal"] = (
+        rng.uniform(0.3, 1) if rng.random() < (0.6 if red > 3 * blue else 0.1) else 0
+    )
     thing["groove"] = rng.uniform(0.2, 1.2) if rng.random() < 0.88 else 0
     thing["pip_depth"] = thing["groove"]
     thing["worn"] = rng.uniform(0.1, 0.6) if rng.random() < 0.15 else 0

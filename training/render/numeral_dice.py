@@ -51,7 +51,7 @@ _SHAPES = {
 
 @dataclass(frozen=True, slots=True)
 class _Lettering:
-    """How one die's numerals are cut. `mark` tells a 6 from a 9, and `room` is a numeral's width."""
+    """How one die's numerals are cut. `mark` tells a 6 from a 9, and `room` is their width."""
 
     digits: glyphs.Digits
     height: float
@@ -160,7 +160,10 @@ def _frame(thing: Record, rng: Rng, room: float, *, metal: bool) -> None:
 
 
 def _any_lettering(rng: Rng, sides: int, scale: float, held_out: bool) -> _Lettering:
-    shape, digits = _SHAPES[10 if sides == 100 else sides], glyphs.any_digits(rng, held_out=held_out)
+    shape, digits = (
+        _SHAPES[10 if sides == 100 else sides],
+        glyphs.any_digits(rng, held_out=held_out),
+    )
     unmarked = 0.55 if sides <= 8 else 0.02
     mark = "" if rng.random() < unmarked else str(rng.choice(("dot", "bar", "dot below"), p=_MARKS))
     return _Lettering(
@@ -172,8 +175,6 @@ def _any_lettering(rng: Rng, sides: int, scale: float, held_out: bool) -> _Lette
         rng.uniform(0.06, 0.2),
         mark,
     )
-
-
 
 
 def _letter_faces(

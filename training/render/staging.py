@@ -17,7 +17,9 @@ from training.render.scene import Stage
 from training.render.things import domino, outline, pip_die, rotation
 
 SIDE = 384
-_FLUSH_SHARE = 0.2  # Of scenes of pip dice: sharp dice pushed together, which look much like dominoes.
+_FLUSH_SHARE = (
+    0.2  # Of scenes of pip dice: sharp dice pushed together, which look much like dominoes.
+)
 _GLARE_SHARE = 0.3  # Of lamps.
 _FAINT_ONE_IN = 9  # Of sets of pip dice.
 _MOST_THINGS = 60
@@ -155,7 +157,10 @@ def any_camera(rng: Rng, edge_px: float, lowest_degrees: float) -> Camera:
     """
     pick = rng.random()
     if pick < 0.5:
-        tilt, roll = rng.uniform(0, 26) if pick < 0.44 else rng.uniform(26, 44), rng.uniform(-3.2, 3.2)
+        tilt, roll = (
+            rng.uniform(0, 26) if pick < 0.44 else rng.uniform(26, 44),
+            rng.uniform(-3.2, 3.2),
+        )
     else:
         tilt, roll = rng.triangular(12, 38, lowest_degrees), rng.normal(0, 0.2)
     nearest = 2.35 + max(0, tilt - 45) / 30  # Keeps the horizon out of the picture.

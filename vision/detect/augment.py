@@ -1,34 +1,47 @@
-"""Looks again at each find, as often as it takes, and gathers the evidence."""
+"""Test-time augmentation: looks again at each find, as often as it takes, and pools the answers."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from dicelens.models.config import Thresholds
 from dicelens.models.runtime import Net
-from dicelens.vision.detect.finder import Find, same_place
-from dicelens.vision.detect.pips import NO_DIE, UPRIGHT, Glance, View, glance
+from dicelens.vision.detect.crops import UPRIGHT, View
+from dicelens.vision.detect.duplicates import suppress
+from dicelens.vision.detect.face import Face
+from dicelens.vision.detect.finder import Find
+from dicelens.vision.detect.pips import NO_DIE, VALUES, Glance, glance
+from dicelens.vision.detect.shapes import Outline
 from dicelens.vision.pixels import Pixels
 from dicelens.vision.types import Spot
 
 # Turns stay small: from a low camera, only "up" tells the top face from a side.
 _SECOND_VIEWS = (View(0.2, mirror=True),)
 _FURTHER_VIEWS = (
-    View(-0.35, zoom=0.9),
-    View(0.35, zoom=1.1),
-    View(-0.2, mirror=True, zoom=1.1),
+    View(-0.25, zoom=0.9),
+    View(0.25, zoom=1.1),
+    View(-0.15, mirror=True, zoom=1.1),
     View(0.0, mirror=True, zoom=0.9),
 )
-_MOST_STUDIED = 24  # Bounds the time that a picture full of look-alikes can take.
+# Bounds the time that a picture full of look-alikes can take. The rest keep their doubts.
+_MOST_STUDIED = 48
 
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    """A find with its glances; the first is upright. `chances` are their pooled eight classes."""
+    """A find with its glances; the first is upright. `chances` are the reader's classes, pooled.
+
+    Later stages add the shape net's `outline`, the `presence` (the chance that it is a die of the
+    kind that it is taken for), and the name of any rule that overruled the nets.
+    """
 
     score: float
     glances: tuple[Glance, ...]
     spot: Spot
     chances: tuple[float, ...]
+    outline: Outline | None = None
+    presence: float = 0.0
+    overruled_by: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, score: float, glances: Sequence[Glance]) -> "Candidate":
@@ -37,77 +50,89 @@ class Candidate:
         return cls(score, tuple(glances), Spot(x, y, size), tuple(chances))
 
     @property
+    def face(self) -> Face:
+        return self.glances[0].face
+
+    @property
     def value(self) -> int:
-        return self.chances.index(max(self.chances[1:7]), 1)
+        values = self.chances[VALUES]
+        return 1 + values.index(max(values))
 
     @property
     def pipped(self) -> float:
         """The chance that this has pips, given that it is a die."""
-        return sum(self.chances[1:7]) / (sum(self.chances[1:]) + 1e-9)
+        return sum(self.chances[VALUES]) / (1 - self.chances[NO_DIE] + 1e-6)
 
     @property
     def counted(self) -> float:
         """The share of glances in which the pips, counted one by one, agree with the value."""
-        return sum(one.pips == self.value for one in self.glances) / len(self.glances)
+        value = self.value
+        return sum(one.pips == value for one in self.glances) / len(self.glances)
 
     @property
-    def lean(self) -> tuple[float, float]:
-        across, down = zip(*(one.lean for one in self.glances), strict=True)
-        return sum(across) / len(across), sum(down) / len(down)
+    def lean(self) -> complex:
+        return sum(one.lean for one in self.glances) / len(self.glances)
 
-    @property
-    def settled(self) -> bool:
+    def is_settled(self, limits: Thresholds) -> bool:
         """Whether more views could hardly change the answer."""
-        return max(self.chances) > 0.98 and (self.chances[self.value] < 0.5 or self.counted == 1)
+        sure = max(self.chances) > limits.settled
+        return sure and (max(self.chances[VALUES]) < 0.5 or self.counted == 1)
 
 
-def study(image_rgb: Pixels, finds: Sequence[Find], reader: Net, *, fast: bool) -> list[Candidate]:
+def study(
+    image_rgb: Pixels, finds: Sequence[Find], reader: Net, limits: Thresholds, *, fast: bool
+) -> list[Candidate]:
     """Centre each find on its top face, merge those that meet there, and read the rest."""
-    finds = _likely(finds) if fast else finds
     first = glance(image_rgb, reader, [(find.spot, UPRIGHT) for find in finds])
     candidates = [Candidate.of(f.score, [g]) for f, g in zip(finds, first, strict=True)]
+    candidates = _distinct(candidates, limits)
     for _ in range(1 if fast else 2):
-        candidates = _distinct([c for c in candidates if c.chances[NO_DIE] < 0.99 or c.score > 0.4])
-        astray = [n for n, c in enumerate(candidates) if _astray(c, fast)]
+        astray = [n for n, c in enumerate(candidates) if _is_astray(c, limits, fast)]
         again = glance(image_rgb, reader, [(candidates[n].spot, UPRIGHT) for n in astray])
         for n, one in zip(astray, again, strict=True):
             candidates[n] = Candidate.of(candidates[n].score, [one])
-    candidates = _distinct(candidates)
+        candidates = _distinct(candidates, limits) if astray else candidates
     if not fast:
-        everyone = range(min(len(candidates), 4 * _MOST_STUDIED))
-        _add_views(image_rgb, reader, candidates, everyone, _SECOND_VIEWS)
-    unsettled = [n for n, c in enumerate(candidates) if not c.settled][:_MOST_STUDIED]
+        _add_views(image_rgb, reader, candidates, range(len(candidates)), _SECOND_VIEWS)
+    unsettled = [n for n, c in enumerate(candidates) if not c.is_settled(limits)][:_MOST_STUDIED]
     _add_views(image_rgb, reader, candidates, unsettled, _SECOND_VIEWS if fast else _FURTHER_VIEWS)
     return candidates
 
 
-def _likely(finds: Sequence[Find]) -> list[Find]:
-    """Without weak finds of a size far from every strong one's, which would be rejected anyway."""
-    sizes = [one.spot.size for one in finds if one.score > 0.6]
-    return [
-        one
-        for one in finds
-        if one.score > 0.4 or not sizes or min(sizes) / 2.5 < one.spot.size < 2.5 * max(sizes)
-    ]
+def given_up(image_rgb: Pixels, reader: Net, candidate: Candidate, up: complex) -> Candidate:
+    """The candidate read afresh by a reader that is told how its top face must lean."""
+    spot = candidate.spot
+    for _ in range(2):
+        spot = glance(image_rgb, reader, [(spot, UPRIGHT)], up)[0].spot
+    views = (UPRIGHT, *_SECOND_VIEWS, *_FURTHER_VIEWS[:2])
+    glances = glance(image_rgb, reader, [(spot, view) for view in views], up)
+    return Candidate.of(candidate.score, glances)
 
 
-def _astray(candidate: Candidate, fast: bool) -> bool:
-    cropped, wanted = candidate.glances[0].face.spot, candidate.spot
+def _is_astray(candidate: Candidate, limits: Thresholds, fast: bool) -> bool:
+    cropped, wanted = candidate.face.spot, candidate.spot
     moved = math.hypot(cropped.x - wanted.x, cropped.y - wanted.y) / wanted.size
     off = max(moved, 0.7 * abs(math.log(cropped.size / wanted.size)))
-    edges = 0.06 if not fast else 0.2 if candidate.settled else 0.12
-    return off > edges and candidate.chances[NO_DIE] < 0.9
+    live = limits.off_centre_settled if candidate.is_settled(limits) else limits.off_centre_live
+    return (
+        off > (live if fast else limits.off_centre) and candidate.chances[NO_DIE] < limits.unlikely
+    )
 
 
-def _distinct(candidates: Sequence[Candidate]) -> list[Candidate]:
-    kept: list[Candidate] = []
-    for one in sorted(candidates, key=lambda c: -(c.score + 1 - c.chances[NO_DIE])):
-        twin = next((n for n, k in enumerate(kept) if same_place(one.spot, k.spot, 0.45)), None)
-        if twin is None:
-            kept.append(one)
-        else:
-            kept[twin] = replace(kept[twin], score=max(one.score, kept[twin].score))
-    return kept
+def _distinct(candidates: Sequence[Candidate], limits: Thresholds) -> list[Candidate]:
+    """Those with any hope, each place once, with the best score of those that met there."""
+    hopeful = (
+        one
+        for one in candidates
+        if one.chances[NO_DIE] < limits.hopeless or one.score > limits.strong_find
+    )
+    ranked = sorted(hopeful, key=lambda one: one.chances[NO_DIE] - one.score)
+    return [
+        replace(ranked[same[0]], score=max(ranked[n].score for n in same))
+        if same[1:]
+        else ranked[same[0]]
+        for same in suppress([one.spot for one in ranked], limits.same_candidate, limits)
+    ]
 
 
 def _add_views(

@@ -5,26 +5,25 @@ Dice sets and campaigns store these, so their framing never changes, whatever th
 
 import io
 import math
-from dataclasses import replace
 
 import numpy as np
 from PIL import Image
 
 from dicelens.vision.detect.crops import cut
 from dicelens.vision.pixels import Pixels
-from dicelens.vision.types import Die, Marks
+from dicelens.vision.types import Marks, Spot
 
 # The crop's side in pixels, and in units of the die's `size`. A pip die's size is an edge, and
 # any other's is its whole width, of which a d20's top face takes little.
 _PIP_DIE, _OTHER_DIE = (64, 2.0), (128, 1.5)
 
 
-def with_crop(image_rgb: Pixels, die: Die) -> Die:
-    """The die with its `crop` cut from the picture, upright and centred on its top face."""
-    side, sizes = _PIP_DIE if die.marks is Marks.PIPS else _OTHER_DIE
-    step, middle = sizes * die.size / side, (side - 1) / 2
-    to_picture = [[step, 0, die.x - middle * step], [0, step, die.y - middle * step]]
-    return replace(die, crop=cut(image_rgb, np.array(to_picture, np.float32), side).tobytes())
+def crop_of(image_rgb: Pixels, top: Spot, marks: Marks | None) -> bytes:
+    """A die's `crop`, upright. `top` is the centre of its top face, with the die's size."""
+    side, sizes = _PIP_DIE if marks is Marks.PIPS else _OTHER_DIE
+    step, middle = sizes * top.size / side, (side - 1) / 2
+    to_picture = [[step, 0, top.x - middle * step], [0, step, top.y - middle * step]]
+    return cut(image_rgb, np.array(to_picture, np.float32), side).tobytes()
 
 
 def crop_rgb(crop: bytes) -> Pixels:

@@ -1,6 +1,8 @@
-"""Cuts the reader's crops. Training cuts its own with the same code."""
+"""Cuts the nets' crops. Training cuts its own with the same code."""
 
 import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -12,6 +14,30 @@ from dicelens.vision.types import Spot
 CROP_SIDE = 64
 CROP_EDGES = 2.0
 _COARSEST_STEP = 2.0  # Past this, bilinear sampling skips pixels.
+_BATCH = 16
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """One way to crop a place: turned by so many radians, mirrored, or from further off."""
+
+    turn: float = 0.0
+    mirror: bool = False
+    zoom: float = 1.0
+
+
+UPRIGHT = View()
+
+
+def cut_views(
+    image_rgb: Pixels, asked: Sequence[tuple[Spot, View]]
+) -> Iterator[tuple[list[Spot], Pixels, Floats]]:
+    """In batches for a net: the places as zoomed, their crops, and their maps to the picture."""
+    for start in range(0, len(asked), _BATCH):
+        batch = [(Spot(s.x, s.y, s.size * v.zoom), v) for s, v in asked[start : start + _BATCH]]
+        maps = np.stack([crop_to_picture(spot, view.turn, view.mirror) for spot, view in batch])
+        crops = np.stack([cut(image_rgb, to_picture) for to_picture in maps])
+        yield [spot for spot, _ in batch], crops, maps
 
 
 def crop_to_picture(spot: Spot, turn: float = 0.0, mirror: bool = False) -> Floats:

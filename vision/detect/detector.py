@@ -1,20 +1,27 @@
-"""From a picture to what is seen in it."""
+"""From a picture to its dice: the stages, in order."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from dicelens.models.runtime import shipped
+from dicelens.models.runtime import Nets, shipped
 from dicelens.vision.detect.appearance import describe
-from dicelens.vision.detect.augment import study
-from dicelens.vision.detect.close_up import with_crop
-from dicelens.vision.detect.decide import shipped_thresholds, weigh
-from dicelens.vision.detect.face import Face
-from dicelens.vision.detect.finder import find
-from dicelens.vision.detect.pips import UPRIGHT, glance
+from dicelens.vision.detect.augment import Candidate, given_up, study
+from dicelens.vision.detect.close_up import crop_of
+from dicelens.vision.detect.decide import Decision, decide
+from dicelens.vision.detect.doubts import other_die, pip_die
+from dicelens.vision.detect.finder import MOST_DICE, Find, find
+from dicelens.vision.detect.numerals import as_shapes, read_texts
+from dicelens.vision.detect.pips import NO_DIE, OTHER_DIE
 from dicelens.vision.detect.quality import picture_doubts
+from dicelens.vision.detect.shapes import Numeral, Outline, outline
+from dicelens.vision.detect.up import Witness, estimate_up
 from dicelens.vision.pixels import Pixels
 from dicelens.vision.types import Box, Die, Reading, Spot, in_reading_order
+
+UP_RULE = "up"
+_MOST_READ = 3  # Of one die's numerals.
 
 
 def see(
@@ -23,41 +30,91 @@ def see(
     fast: bool = False,
     within: Sequence[Box] = (),
     die_size: float | None = None,
+    nets: Nets | None = None,
 ) -> Reading:
     """The dice in an upright (height, width, 3) picture, in rows from the top left.
 
     `fast` searches fewer scales and takes fewer second looks, on one thread. A caller that knows
     where dice have landed gives the boxes to search `within`, and the edge of the dice if it can.
     """
-    height, width = image_rgb.shape[:2]
-    image_rgb = np.ascontiguousarray(image_rgb)
-    finds = find(
-        image_rgb, shipped("finder", live=fast), fast=fast, within=within, die_size=die_size
-    )
-    candidates = study(image_rgb, finds, shipped("reader", live=fast), fast=fast)
-    verdicts = weigh(candidates, width, height, shipped_thresholds())
-    dice = verdicts.dice
-    appearances = describe(image_rgb, [die.candidate.glances[0].face for die in dice])
-    read = in_reading_order(
-        Die(
-            min(max(die.candidate.spot.x, 0), width - 1),
-            min(max(die.candidate.spot.y, 0), height - 1),
-            die.candidate.spot.size,
-            die.candidate.value,
-            confidence=die.confidence,
-            doubts=die.doubts,
-            appearance=appearance,
-            chances=die.chances,
-        )
-        for die, appearance in zip(dice, appearances, strict=True)
-    )
-    others = tuple(map(Die.unread, sorted(verdicts.others, key=lambda spot: (spot.y, spot.x))))
-    read, others = (tuple(with_crop(image_rgb, die) for die in some) for some in (read, others))
-    return Reading(width, height, read, others, picture_doubts(image_rgb, verdicts))
+    image_rgb, nets = np.ascontiguousarray(image_rgb), nets or shipped(live=fast)
+    finds = find(image_rgb, nets, fast=fast, within=within, die_size=die_size)
+    decision = decide(candidates_of(image_rgb, finds, nets, fast=fast), nets.thresholds)
+    return read_dice(image_rgb, decision, nets, fast=fast)
 
 
-def faces(image_rgb: Pixels, spots: Sequence[Spot]) -> list[Face]:
-    """The close-ups of dice whose places are roughly known, each centred afresh."""
-    reader = shipped("reader", live=False)
-    first = glance(image_rgb, reader, [(spot, UPRIGHT) for spot in spots])
-    return [one.face for one in glance(image_rgb, reader, [(g.spot, UPRIGHT) for g in first])]
+def candidates_of(
+    image_rgb: Pixels, finds: Sequence[Find], nets: Nets, *, fast: bool
+) -> list[Candidate]:
+    """What the reader makes of each find, and the shape net of those that may have no pips."""
+    limits = nets.thresholds
+    candidates = study(image_rgb, finds, nets.reader, limits, fast=fast)
+    chosen = [n for n, one in enumerate(candidates) if one.chances[OTHER_DIE] > limits.maybe_other]
+    if chosen:
+        outlines = outline(image_rgb, nets.shapes, [candidates[n].spot for n in chosen], fast=fast)
+        for n, one in zip(chosen, outlines, strict=True):
+            candidates[n] = replace(candidates[n], outline=one)
+    return candidates
+
+
+def read_dice(image_rgb: Pixels, decision: Decision, nets: Nets, *, fast: bool) -> Reading:
+    """Read each die's top face, given the picture's "up", and measure its colours."""
+    limits, (height, width) = nets.thresholds, image_rgb.shape[:2]
+    pipped, outlines, ups = _on_their_tops(image_rgb, decision, nets)
+    dice = [pip_die(one, up, (width, height), limits) for one, up in zip(pipped, ups, strict=False)]
+    tops: list[Spot] = [*dice]
+    for candidate, body in zip(decision.others, outlines, strict=True):
+        numerals = _maybe_tops(body, limits.maybe_top) if body.sides else []
+        texts = read_texts(image_rgb, nets.numerals, numerals, fast=fast) if numerals else []
+        shapes = as_shapes(body, texts, limits.numeral_temperature) if texts else []
+        dice.append(die := other_die(candidate, shapes, (width, height), limits))
+        tops.append(Spot(numerals[0].at.real, numerals[0].at.imag, die.size) if numerals else die)
+    faces = [one.face for one in pipped] + [one.face for one in outlines]
+    dice = [
+        _pictured(die, appearance, crop_of(image_rgb, top, die.marks))
+        for die, top, appearance in zip(dice, tops, describe(image_rgb, faces), strict=True)
+    ]
+    missed = decision.maybe_missed or len(dice) > MOST_DICE
+    doubts = picture_doubts(image_rgb, dice, faces, ups, missed, limits)
+    in_rows = in_reading_order(dice[: len(pipped)]), in_reading_order(dice[len(pipped) :])
+    return Reading(width, height, *in_rows, doubts)
+
+
+def _on_their_tops(
+    image_rgb: Pixels, decision: Decision, nets: Nets
+) -> tuple[list[Candidate], list[Outline], tuple[complex, ...]]:
+    """The dice once the picture's "up" has had its say on their tops, and that "up" at each."""
+    limits, (height, width) = nets.thresholds, image_rgb.shape[:2]
+
+    def place(spot: Spot) -> complex:
+        return complex(spot.x - width / 2, spot.y - height / 2) / max(width, height)
+
+    pipped = list(decision.pipped)
+    outlines = [one.outline for one in decision.others if one.outline]
+    # A d4 has no flat face to show.
+    flat = {n: one for n, one in enumerate(outlines) if one.sides not in (None, 4)}
+    witnesses = [Witness(place(one.spot), (one.lean,)) for one in pipped] + [
+        Witness(place(one.spot), *zip(*((it.lean, it.top) for it in one.numerals), strict=True))
+        for one in flat.values()
+    ]
+    up = estimate_up(witnesses, limits.lean_error)
+    for (n, one), tops in zip(flat.items(), up.chances[len(pipped) :], strict=True):
+        weighed = (replace(it, top=top) for it, top in zip(one.numerals, tops, strict=True))
+        outlines[n] = replace(one, numerals=tuple(weighed))
+    for n, (die, lean) in enumerate(zip(pipped, up.leans, strict=False)):
+        if abs(die.lean - lean) > limits.cocked:
+            again = given_up(image_rgb, nets.reader, die, lean)
+            if abs(again.lean - lean) <= limits.cocked and again.chances[NO_DIE] < limits.maybe_die:
+                rules = (*die.overruled_by, UP_RULE)
+                pipped[n] = replace(again, presence=die.presence, overruled_by=rules)
+    return pipped, outlines, up.leans
+
+
+def _maybe_tops(body: Outline, least: float) -> list[Numeral]:
+    ranked = sorted(body.numerals, key=lambda numeral: -numeral.top)[:_MOST_READ]
+    return [numeral for numeral in ranked if numeral.top >= least]
+
+
+def _pictured(die: Die, appearance: tuple[float, ...], crop: bytes) -> Die:
+    shapes = tuple(_pictured(other, appearance, crop) for other in die.other_shapes)
+    return replace(die, appearance=appearance, crop=crop, other_shapes=shapes)

@@ -1,5 +1,6 @@
 """The close-up of one die that the reader saw, with what it made of each pixel."""
 
+import math
 from dataclasses import dataclass
 
 from dicelens.vision.pixels import Floats, Pixels
@@ -20,3 +21,12 @@ class Face:
     top: Floats
     pips: Floats
     die: Floats
+
+    def covers(self, spot: Spot) -> float:
+        """The chance that a place in the picture is a part of this die."""
+        side = len(self.die)
+        column, row = (
+            math.floor(side / 2 + (at - middle) / self.spot.size * side / 2)
+            for at, middle in ((spot.x, self.spot.x), (spot.y, self.spot.y))
+        )
+        return float(self.die[row, column]) if 0 <= row < side and 0 <= column < side else 0.0

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from dicelens.models.runtime import Net
+from dicelens.models.runtime import Net, Nets
+from dicelens.vision.detect.duplicates import suppress
 from dicelens.vision.detect.pyramid import LARGEST_PX, MULTIPLE, STRIDE, brighten, shrink
 from dicelens.vision.pixels import Pixels
 from dicelens.vision.types import Box, Spot
@@ -15,8 +16,9 @@ from dicelens.vision.types import Box, Spot
 _LIVE_SIDE, _STILL_SIDE = 576, 960
 _SMALLEST_DIE_PX = 20
 _BEST_PX = 24  # The middle of the finder's range, so that dice of other sizes still show.
-_FAINTEST, _FAINTEST_LIVE = 0.12, 0.2
-_MOST_FINDS = 160
+MOST_DICE = 1000  # A picture with more gets the doubt `maybe-missed`.
+_MOST_STRONG, _MOST_WEAK = 1200, 160  # Finds. The weak ones that are left out are the faintest.
+_MOST_ENLARGED = 2.0
 _BAND_PIXELS = 1_000_000  # More at once would cost the net too much memory.
 
 
@@ -30,7 +32,7 @@ class Find:
 
 def find(
     image_rgb: Pixels,
-    finder: Net,
+    nets: Nets,
     *,
     fast: bool,
     faintest: float = 0.0,
@@ -41,7 +43,8 @@ def find(
 
     It searches the boxes `within`, or else everywhere; at the scale for `die_size`, or else at all.
     """
-    faintest = faintest or (_FAINTEST_LIVE if fast else _FAINTEST)
+    limits = nets.thresholds
+    faintest = faintest or (limits.faintest_live_find if fast else limits.faintest_find)
     height, width = image_rgb.shape[:2]
     scales = [min(1.0, _BEST_PX / die_size)] if die_size else list(_scales(width, height, fast))
     finds: list[Find] = []
@@ -51,30 +54,25 @@ def find(
             level = shrink(level, scale * (right - left) / level.shape[1])
             level = brighten(level) if n == 0 else level
             across, down = (right - left) / level.shape[1], (bottom - top) / level.shape[0]
-            for x, y, size, score in _peaks(level, finder, faintest):
+            for x, y, size, score in _peaks(level, nets.finder, faintest):
                 spot = Spot(left + x * across - 0.5, top + y * down - 0.5, size * max(across, down))
                 finds.append(Find(spot, score))
-    kept: list[Find] = []
-    for one in sorted(finds, key=lambda one: -one.score)[: 4 * _MOST_FINDS]:
-        if not any(same_place(one.spot, other.spot, 0.4) for other in kept):
-            kept.append(one)
-    return kept[:_MOST_FINDS]
-
-
-def same_place(a: Spot, b: Spot, edges: float) -> bool:
-    """Whether two spots are of much the same size, and within so many edges of each other."""
-    near = math.hypot(a.x - b.x, a.y - b.y) < edges * (a.size + b.size) / 2
-    return near and 1 / 1.7 < a.size / b.size < 1.7
+    finds = sorted(finds, key=lambda one: -one.score)[: 3 * _MOST_STRONG]
+    finds = [finds[same[0]] for same in suppress([f.spot for f in finds], limits.same_find, limits)]
+    strong = sum(one.score > limits.strong_find for one in finds)
+    return finds[: min(strong, _MOST_STRONG) + _MOST_WEAK]
 
 
 def _scales(width: int, height: int, fast: bool) -> Iterator[float]:
-    """From the scale that shows the smallest dice to one at which half the frame is in range."""
-    scale = min(1.0, (_LIVE_SIDE if fast else _STILL_SIDE) / max(width, height))
-    if not fast:
-        scale = max(scale, 10 / _SMALLEST_DIE_PX)
+    """From the scale that shows the smallest dice to one at which a die may fill the frame."""
+    if fast:
+        scale = min(1.0, _LIVE_SIDE / max(width, height))
+    else:
+        scale = max(min(1.0, _STILL_SIDE / max(width, height)), 10 / _SMALLEST_DIE_PX)
+        scale *= _MOST_ENLARGED if _MOST_ENLARGED * max(width, height) <= _LIVE_SIDE else 1
     while True:
         yield scale
-        if 0.6 * min(width, height) * scale < LARGEST_PX:
+        if (0.6 if fast else 1.1) * min(width, height) * scale < LARGEST_PX:
             return
         scale /= 3 if fast else 2
 

@@ -1,4 +1,4 @@
-"""The second stage: what the reader makes of one crop."""
+"""What the reader makes of one crop: whether it shows a die, and how many pips are on top."""
 
 import math
 from collections.abc import Sequence
@@ -7,27 +7,19 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from dicelens.models.config import labels
 from dicelens.models.runtime import Net
-from dicelens.vision.detect.crops import CROP_EDGES, CROP_SIDE, crop_to_picture, cut
+from dicelens.vision.detect.crops import CROP_EDGES, CROP_SIDE, View, cut_views
 from dicelens.vision.detect.face import Face
+from dicelens.vision.detect.scores import sigmoid, softmax
 from dicelens.vision.pixels import Floats, Pixels
 from dicelens.vision.types import Spot
 
-NO_DIE, OTHER_DIE = 0, 7  # The reader's classes on either side of the six values.
-_BATCH = 16
+CLASSES = labels("reader")
+NO_DIE, OTHER_DIE = CLASSES.index("no die"), CLASSES.index("other die")
+VALUES = slice(CLASSES.index("1"), CLASSES.index("6") + 1)
+_FAINTEST_PIP = 0.25
 _AROUND = np.ones((3, 3), np.uint8)
-
-
-@dataclass(frozen=True, slots=True)
-class View:
-    """One way to crop a place: turned by so many radians, mirrored, or from further off."""
-
-    turn: float = 0.0
-    mirror: bool = False
-    zoom: float = 1.0
-
-
-UPRIGHT = View()
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,37 +35,40 @@ class Glance:
     chances: tuple[float, ...]
     spot: Spot
     pips: int
-    lean: tuple[float, float]
+    lean: complex
 
 
-def glance(image_rgb: Pixels, reader: Net, asked: Sequence[tuple[Spot, View]]) -> list[Glance]:
-    """One glance for each place and view."""
+def glance(
+    image_rgb: Pixels, reader: Net, asked: Sequence[tuple[Spot, View]], up: complex | None = None
+) -> list[Glance]:
+    """One glance for each place and view. `up` is the lean that a top face must have, if known."""
     glances = []
-    for start in range(0, len(asked), _BATCH):
-        batch = [(Spot(s.x, s.y, s.size * v.zoom), v) for s, v in asked[start : start + _BATCH]]
-        maps = [crop_to_picture(spot, view.turn, view.mirror) for spot, view in batch]
-        crops = np.stack([cut(image_rgb, to_picture) for to_picture in maps])
-        logits, poses, planes = reader(crops)
-        chances = np.exp(logits - np.logaddexp.reduce(logits, axis=1, keepdims=True)).tolist()
-        planes = (0.5 + 0.5 * np.tanh(planes / 2)).astype(np.float32, copy=False)
-        # The offset and the lean are in the crop's axes, which may be turned or mirrored.
-        axes = np.stack(maps)[:, :, :2].mT * (CROP_SIDE / CROP_EDGES)
-        vectors = (poses[:, [[0, 1], [3, 4]]] @ axes).tolist()
-        for n, (spot, _) in enumerate(batch):
-            (dx, dy), (across, down) = vectors[n]
+    for spots, crops, to_pictures in cut_views(image_rgb, asked):
+        # The offset and the leans are in the crop's axes, which may be turned or mirrored.
+        sizes = np.array([spot.size for spot in spots], np.float32)[:, None, None]
+        axes = to_pictures[:, :, :2] * (CROP_SIDE / CROP_EDGES) / sizes
+        told = np.zeros((len(spots), 3), np.float32)
+        if up is not None:
+            told[:, :2], told[:, 2] = (up.real, up.imag) @ axes, 1
+        logits, poses, planes = reader(crops, up=told)
+        chances, planes = softmax(logits).tolist(), sigmoid(planes)
+        vectors = (poses[:, [[0, 1], [3, 4]]] @ axes.mT).tolist()
+        for n, spot in enumerate(spots):
+            (dx, dy), lean = vectors[n]
             top, pips, die, centres = planes[n]
+            size = spot.size * math.exp(poses[n, 2])
             glances.append(
                 Glance(
                     Face(spot, crops[n], top, pips, die),
                     tuple(chances[n]),
-                    Spot(spot.x + dx, spot.y + dy, spot.size * math.exp(poses[n, 2])),
+                    Spot(spot.x + dx * spot.size, spot.y + dy * spot.size, size),
                     _count_peaks(centres),
-                    (across / spot.size, down / spot.size),
+                    complex(*lean),
                 )
             )
     return glances
 
 
 def _count_peaks(centres: Floats) -> int:
-    peaks = (centres >= cv2.dilate(centres, _AROUND)) & (centres > 0.25)
+    peaks = (centres >= cv2.dilate(centres, _AROUND)) & (centres > _FAINTEST_PIP)
     return int(np.count_nonzero(peaks))

@@ -1,34 +1,41 @@
 """Doubts about a whole picture."""
 
+from collections.abc import Sequence
 from statistics import median
 
 import cv2
 import numpy as np
 
-from dicelens.vision.detect.decide import Verdicts
+from dicelens.models.config import Thresholds
 from dicelens.vision.detect.face import Face
 from dicelens.vision.pixels import Pixels
-from dicelens.vision.types import PictureDoubt
+from dicelens.vision.types import Die, PictureDoubt
 
-_DARK = 28  # Of 255, for the brightest parts.
-_DIM = 60
-_BLURRED = 0.17
-_SOFT = 0.25
+_SAMPLES_ACROSS = 160
+_MOST_JUDGED = 5  # So many dice speak for the picture.
 
 
-def picture_doubts(image_rgb: Pixels, verdicts: Verdicts) -> tuple[PictureDoubt, ...]:
+def picture_doubts(
+    image_rgb: Pixels,
+    dice: Sequence[Die],
+    faces: Sequence[Face],
+    ups: Sequence[complex],
+    maybe_missed: bool,
+    limits: Thresholds,
+) -> tuple[PictureDoubt, ...]:
     """Darkness and blur count when they are severe, or when the reading suffered as well."""
-    faces = [die.candidate.glances[0].face for die in verdicts.dice]
-    troubled = verdicts.maybe_missed or not faces or any(die.doubts for die in verdicts.dice)
-    step = max(1, max(image_rgb.shape) // 160)
+    maybe_missed |= any(face.spot.size < limits.smallest_px for face in faces)
+    troubled = maybe_missed or not dice or any(die.doubts for die in dice)
+    step, faces = max(1, max(image_rgb.shape) // _SAMPLES_ACROSS), faces[:_MOST_JUDGED]
     parts = [face.crop_rgb[16:48, 16:48] for face in faces] or [image_rgb[::step, ::step]]
-    brightest = max(_nearly_highest(part) for part in parts[:4])
-    sharp = median(sharpness(face) for face in faces[:5]) if faces else 1.0
+    brightest = max(map(_nearly_highest, parts))
+    sharp = median(map(sharpness, faces)) if faces else 1.0
     raised = {
-        PictureDoubt.NO_DICE: not faces,
-        PictureDoubt.TOO_DARK: brightest < (_DIM if troubled else _DARK),
-        PictureDoubt.BLURRED: sharp < (_SOFT if troubled else _BLURRED),
-        PictureDoubt.MAYBE_MISSED: verdicts.maybe_missed,
+        PictureDoubt.NO_DICE: all(die.value is None for die in dice),
+        PictureDoubt.TOO_DARK: brightest < (limits.dim if troubled else limits.dark),
+        PictureDoubt.BLURRED: sharp < (limits.soft if troubled else limits.blurred),
+        PictureDoubt.MAYBE_MISSED: maybe_missed,
+        PictureDoubt.LOW_CAMERA: bool(ups) and median(map(abs, ups)) > limits.lowest_camera,
     }
     return tuple(doubt for doubt, holds in raised.items() if holds)
 

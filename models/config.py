@@ -1,0 +1,81 @@
+"""The config beside the nets: what their classes are called, and every threshold on their word."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+SHIPPED = Path(__file__).parent
+FILE = "config.json"
+
+
+@dataclass(frozen=True, slots=True)
+class Thresholds:
+    """Chances run from 0 to 1, distances are in a die's edges, and leans are sines of angles."""
+
+    # Fitted by `training.thresholds`, on pictures that no net trained on.
+    pip_belief: Sequence[float]  # The intercept and weights of `decide.pip_evidence`, in log odds.
+    other_belief: Sequence[float]  # Those of `decide.other_evidence`.
+    pip_temperature: float  # Under 1, the chances of the values are sharpened.
+    numeral_temperature: float
+    sure_value: float  # Under this chance a pip die gets the doubt `value`,
+    sure_numeral: float  # a numeral die gets `value`,
+    sure_shape: float  # or `sides`;
+    sure_die: float  # a pip die gets `maybe-not-a-die`,
+    sure_other_die: float  # and so does any other.
+    cocked: float  # A die that leans this far from the picture's "up" gets `cocked`.
+
+    # Finding, and merging duplicates.
+    faintest_find: float  # The least score of the finder's that the reader hears of.
+    faintest_live_find: float
+    strong_find: float  # From this score up, a find outlives the reader's first "no".
+    same_find: float  # Two finds this close are one,
+    same_candidate: float  # and so are two candidates, once centred,
+    same_size: float  # if neither is this many times the other's size.
+    inside_outline: float  # A candidate this surely inside a die's outline is a part of it.
+
+    # Looking again.
+    hopeless: float  # At this chance of no die, a weak find is dropped,
+    unlikely: float  # and at this one, no find is centred afresh.
+    settled: float  # A class this likely needs no further views.
+    off_centre: float  # A crop this far from its die is cut again: in a photo,
+    off_centre_live: float  # in a live frame,
+    off_centre_settled: float  # and in a live frame if the die is read all the same.
+    maybe_other: float  # From this chance of another kind of die, the shape net looks too.
+
+    # Deciding.
+    maybe_die: float  # From this chance up, a thing that is left out raises `maybe-missed`.
+    like_size: float  # The logarithm of the ratio within which one throw's dice mostly lie.
+    cut_off: float  # A die this near the picture's edge gets `cut-off`.
+    smallest_px: float  # A smaller die is doubted, and others like it may have been missed.
+    maybe_top: float  # A numeral this likely to be the top one is read.
+    maybe_shape: float  # A shape this likely is not ruled out.
+    look_alike: float  # A 6 or 9, or a 1 or 7, is doubted if the other is this likely.
+    illegible: float  # Under this chance, a numeral die's likeliest value is no sensible guess.
+    lean_error: float  # How far the nets' leans usually are from the truth.
+    lowest_camera: float  # Past this lean a picture gets `low-camera`.
+    same_colour: float  # The distance in RGB within which a logo's die is of a pip die's set,
+    least_bare: float  # over the share of a face that even a large logo leaves bare.
+
+    # The picture's quality. The second of each pair holds only if the reading suffered.
+    dark: float  # Of 255, for the brightest parts of the dice.
+    dim: float
+    blurred: float  # The steepest steps between pixels, as a share of a die's contrast.
+    soft: float
+
+
+@cache
+def _config(folder: Path) -> dict[str, Any]:
+    return dict(json.loads((folder / FILE).read_text(encoding="utf-8")))
+
+
+def labels(net: str) -> tuple[str, ...]:
+    """The names of a net's classes, in the order of its logits."""
+    return tuple(_config(SHIPPED)["labels"][net])
+
+
+def thresholds(folder: Path = SHIPPED) -> Thresholds:
+    """Those that lie beside the nets in a folder."""
+    return Thresholds(**_config(folder)["thresholds"])
