@@ -9,10 +9,11 @@ import torch
 from onnx import numpy_helper
 from torch import nn
 
-from training.nets import Finder, NumeralNet, Reader, ShapeNet
+from training.nets import Finder, LiveFinder, NumeralNet, Reader, ShapeNet
 
 _OUTPUTS = {
     Finder: ["marks"],
+    LiveFinder: ["marks"],
     Reader: ["logits", "pose", "maps"],
     ShapeNet: ["logits", "pose", "maps", "numerals"],
     NumeralNet: ["logits", "pose"],
@@ -27,7 +28,7 @@ def export(net: nn.Module, path: Path) -> None:
         inputs["up"] = torch.zeros((2, 3))
     outputs = _OUTPUTS[type(net)]
     axes = {name: {0: "batch"} for name in (*inputs, *outputs)}
-    if isinstance(net, Finder):
+    if isinstance(net, Finder | LiveFinder):
         axes["pixels"] |= {1: "height", 2: "width"}
         axes["marks"] |= {2: "rows", 3: "columns"}
     written = io.BytesIO()

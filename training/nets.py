@@ -61,6 +61,23 @@ class Finder(nn.Module):
         return functional.pixel_shuffle(self.head(fine + _doubled(self.coarse(fine))), 2)
 
 
+class LiveFinder(nn.Module):
+    """As the finder, for a quarter of the work: its first layer takes patches of 4 by 4 pixels."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        patches = nn.Sequential(nn.Conv2d(3, 32, 4, 4, bias=False), nn.BatchNorm2d(32), nn.ReLU())
+        self.fine = nn.Sequential(patches, _conv(32, 32, 2), _conv(32, 32))
+        self.coarse = nn.Sequential(
+            _conv(32, 48, 2), _conv(48, 48), _conv(48, 48), _conv(48, 32, kernel=1)
+        )
+        self.head = nn.Sequential(_conv(32, 32), nn.Conv2d(32, 16, 1))
+        with torch.no_grad():
+            self.head[1].bias[:4] = -4.0
+
+    forward = Finder.forward
+
+
 class _CropNet(nn.Module):
     """The layers that the reader and the shape net have alike, for a 64-pixel crop."""
 
