@@ -28,7 +28,7 @@ def export(net: nn.Module, path: Path) -> None:
         inputs["up"] = torch.zeros((2, 3))
     outputs = _OUTPUTS[type(net)]
     axes = {name: {0: "batch"} for name in (*inputs, *outputs)}
-    if isinstance(net, Finder | LiveFinder):
+    if isinstance(net, Finder):
         axes["pixels"] |= {1: "height", 2: "width"}
         axes["marks"] |= {2: "rows", 3: "columns"}
     written = io.BytesIO()

@@ -48,34 +48,31 @@ class Finder(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.fine = nn.Sequential(
-            _conv(3, 16, 2), _conv(16, 32, 2), _conv(32, 48, 2), _Residual(48)
-        )
-        self.coarse = nn.Sequential(_conv(48, 80, 2), _Residual(80), _conv(80, 48))
-        self.head = nn.Sequential(_conv(48, 48), nn.Conv2d(48, 16, 1))
+        self.fine, self.coarse, width = self._levels()
+        self.head = nn.Sequential(_conv(width, width), nn.Conv2d(width, 16, 1))
         with torch.no_grad():
             self.head[1].bias[:4] = -4.0
+
+    def _levels(self) -> tuple[nn.Module, nn.Module, int]:
+        fine = nn.Sequential(_conv(3, 16, 2), _conv(16, 32, 2), _conv(32, 48, 2), _Residual(48))
+        return fine, nn.Sequential(_conv(48, 80, 2), _Residual(80), _conv(80, 48)), 48
 
     def forward(self, pixels: Tensor) -> Tensor:
         fine = self.fine((pixels.permute(0, 3, 1, 2).float() - PIXEL_MIDDLE) / PIXEL_SPREAD)
         return functional.pixel_shuffle(self.head(fine + _doubled(self.coarse(fine))), 2)
 
 
-class LiveFinder(nn.Module):
+class LiveFinder(Finder):
     """As the finder, for a quarter of the work: its first layer takes patches of 4 by 4 pixels."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        patches = nn.Sequential(nn.Conv2d(3, 32, 4, 4, bias=False), nn.BatchNorm2d(32), nn.ReLU())
-        self.fine = nn.Sequential(patches, _conv(32, 32, 2), _conv(32, 32))
-        self.coarse = nn.Sequential(
-            _conv(32, 48, 2), _conv(48, 48), _conv(48, 48), _conv(48, 32, kernel=1)
-        )
-        self.head = nn.Sequential(_conv(32, 32), nn.Conv2d(32, 16, 1))
-        with torch.no_grad():
-            self.head[1].bias[:4] = -4.0
+    def _levels(self) -> tuple[nn.Module, nn.Module, int]:
+        patches = nn.Conv2d(12, 32, (4, 1), (4, 1), bias=False), nn.BatchNorm2d(32), nn.ReLU()
+        coarse = _conv(32, 48, 2), _conv(48, 48), _conv(48, 48), _conv(48, 32, kernel=1)
+        return nn.Sequential(*patches, _conv(32, 32, 2), _conv(32, 32)), nn.Sequential(*coarse), 32
 
-    forward = Finder.forward
+    def forward(self, pixels: Tensor) -> Tensor:
+        # Four pixels of a row pass as one of twelve channels, as three are slow in 8 bits.
+        return super().forward(pixels.reshape(*pixels.shape[:2], -1, 12))
 
 
 class _CropNet(nn.Module):

@@ -30,7 +30,7 @@ def quantise(net: Path, out: Path, batches: Iterable[dict[str, Array]]) -> None:
         options.optimized_model_filepath = str(folded)
         onnxruntime.InferenceSession(net, options)
         nodes = onnx.load(folded).graph.node
-        last = [node for node in nodes if node.op_type == "Conv"][-1]
+        first, *_, last = (n for n, node in enumerate(nodes) if node.op_type == "Conv")
         # The finder only shifts and scales its pixels, so they are 8-bit values as they come.
         as_they_come = {
             node.output[0]: [
@@ -39,8 +39,8 @@ def quantise(net: Path, out: Path, batches: Iterable[dict[str, Array]]) -> None:
                     "zero_point": np.array(PIXEL_MIDDLE, "u1"),
                 }
             ]
-            for node in nodes[:4]
-            if node.op_type == "Div"
+            for node in nodes
+            if node.op_type == "Div" and all(other.op_type != "Clip" for other in nodes)
         }
         quantize_static(
             folded,
@@ -48,7 +48,7 @@ def quantise(net: Path, out: Path, batches: Iterable[dict[str, Array]]) -> None:
             _Batches(batches),
             QuantFormat.QOperator,
             op_types_to_quantize=["Conv", "Relu", "Add", "Resize"],
-            nodes_to_exclude=[last.name, *(n.name for n in nodes[:14] if n.op_type == "Add")],
+            nodes_to_exclude=[node.name for node in (*nodes[:first], nodes[last])],
             per_channel=True,
             reduce_range=True,  # Full 8-bit weights would saturate on AVX2 without VNNI.
             activation_type=QuantType.QUInt8,
@@ -56,7 +56,8 @@ def quantise(net: Path, out: Path, batches: Iterable[dict[str, Array]]) -> None:
         )
         model = onnx.load(folded)
     if as_they_come:
-        transpose, *_, quantised = model.graph.node[:5]
+        start = [node.op_type for node in model.graph.node].index("Transpose")
+        transpose, *_, quantised = model.graph.node[start : start + 5]
         transpose.output[0] = quantised.output[0]
-        del model.graph.node[1:5]
+        del model.graph.node[start + 1 : start + 5]
     onnx.save(model, out)

@@ -21,6 +21,7 @@ _YELLOW_BLUE = np.array([0.5, 0.5, -1], np.float32)
 _ONES = np.ones(3, np.float32)
 _PICTURE_SAMPLES = 1200
 _MASK_SIDE = 32
+_CORNERS = np.array([[0], [1], [2 * _MASK_SIDE], [2 * _MASK_SIDE + 1]])  # Of a cell, in pixels.
 
 
 def describe(image_rgb: Pixels, faces: Sequence[Face]) -> list[tuple[float, ...]]:
@@ -29,8 +30,10 @@ def describe(image_rgb: Pixels, faces: Sequence[Face]) -> list[tuple[float, ...]
         return []
     found = _of_dice(faces)
     found |= _of_picture(image_rgb, found)
-    columns = [np.broadcast_to(found[name], (len(faces), 3)) for name in MEASURES]
-    return [tuple(row) for row in np.hstack(columns).astype(float).round(1).tolist()]
+    table = np.empty((len(faces), len(MEASURES), 3))
+    for column, name in enumerate(MEASURES):
+        table[:, column] = found[name]
+    return [tuple(row) for row in table.reshape(len(faces), -1).round(1).tolist()]
 
 
 def _of_dice(faces: Sequence[Face]) -> dict[str, Floats]:
@@ -92,10 +95,9 @@ def _of_dice(faces: Sequence[Face]) -> dict[str, Floats]:
 def _of_pips(crops: Pixels, cells: Pixels, pips: Floats, body: Floats) -> Floats:
     """A pip is few cells wide, so it is read from the crop's own pixels, four to a cell."""
     _, weights, chosen = _surest(cells, pips**3, 24)
-    rows = 2 * (chosen // _MASK_SIDE + _MASK_SIDE * np.arange(len(pips))[:, None])
-    columns = 2 * (chosen % _MASK_SIDE)
-    corners = [crops[rows + down, columns + right] for down in (0, 1) for right in (0, 1)]
-    colours = np.concatenate(corners, axis=1).astype(np.float32)
+    first = 4 * chosen - 2 * (chosen % _MASK_SIDE)
+    pixels = (first[:, None] + _CORNERS).reshape(len(pips), -1)
+    colours = crops.reshape(-1, 3).take(pixels, axis=0).astype(np.float32)
     # Pixels most like the body are the pip's blurred rim, and the least like it may be glare.
     unlike = np.square(colours - body[:, None]) @ _ONES
     return _bands(colours, np.tile(weights, 4), unlike, (0.45, 0.8))[0]
@@ -129,10 +131,17 @@ def _chroma(colours: Floats) -> Floats:
 
 
 def _surest(cells: Pixels, mask: Floats, count: int) -> tuple[Floats, Floats, NDArray[np.intp]]:
-    """Each die's `count` cells of highest mask: their colours, their weights and their places."""
-    chosen = np.argpartition(mask, -count, axis=1)[:, -count:]
-    rows = np.arange(len(mask))[:, None]
-    return cells[rows, chosen].astype(np.float32), mask[rows, chosen], chosen
+    """Each die's `count` cells of highest mask: their colours, their weights and their places.
+
+    A place counts on through all the dice's cells.
+    """
+    chosen = np.argpartition(mask, -count, axis=1)[:, -count:] + _starts(mask)
+    return cells.reshape(-1, 3).take(chosen, axis=0).astype(np.float32), mask.take(chosen), chosen
+
+
+def _starts(rows: NDArray[Any]) -> NDArray[np.intp]:
+    """Where each row starts in the flat array. Flat indices are several times the faster."""
+    return np.arange(0, rows.size, rows.shape[1])[:, None]
 
 
 def _bands(
@@ -142,11 +151,10 @@ def _bands(
 
     `colours` is (dice, samples, 3). Where all weights are zero, the samples count alike.
     """
-    rows, order = np.arange(len(key))[:, None], np.argsort(key, axis=1)
-    share = weights[rows, order].astype(np.float32) + np.float32(1e-6)
-    share /= share.sum(axis=1, keepdims=True)
+    order = key.argsort(axis=1) + _starts(key)
+    share = weights.take(order) + np.float32(1e-6)
     upto = share.cumsum(axis=1)[:, None]
-    low, high = np.array(edges, np.float32).reshape(-1, 2).T[:, None, :, None]
+    low, high = np.array(edges, np.float32).reshape(-1, 2).T[:, None, :, None] * upto[..., -1:]
     inside = np.maximum(np.minimum(upto, high) - np.maximum(upto - share[:, None], low), 0)
-    means = inside @ colours[rows, order] / inside.sum(axis=2, keepdims=True)
+    means = inside @ colours.reshape(-1, 3).take(order, axis=0) / (high - low)
     return list(means.transpose(1, 0, 2))
