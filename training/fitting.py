@@ -58,7 +58,8 @@ def fit(
         sum(parts.values(), torch.zeros(())).backward()
         for optimiser in optimisers:
             optimiser.param_groups[0]["lr"] = schedule.rate_at(step)
-            optimiser.step()
+            with torch.autocast("cpu", torch.bfloat16, enabled=halves):
+                optimiser.step()
         for name, part in parts.items():
             running[name] = 0.99 * running.get(name, part.item()) + 0.01 * part.item()
         report(step + 1, " ".join(f"{name} {value:.3f}" for name, value in running.items()))

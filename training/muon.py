@@ -1,4 +1,4 @@
-"""The Muon optimiser, in 32-bit floats.
+"""The Muon optimiser, in the precision that `autocast` sets.
 
 PyTorch's own always works in bfloat16, which on a processor without it takes twice as long as
 the rest of a training step.
