@@ -73,7 +73,7 @@ def main(
         for number in range(last if from_shipped else 1, last + 1):
             _side_by_side(run, [("render", store, number) for store in STORES], progress)
             _side_by_side(run, [("mine", number)], progress)
-            for pair in (names[:2], names[2:]):
+            for pair in (names[n : n + 2] for n in range(0, len(names), 2)):
                 _side_by_side(run, [("train", name, number) for name in pair], progress)
         _side_by_side(run, [("thresholds", last), ("live_copies", last)], progress)
     shutil.copytree(run.nets_of(last), out, dirs_exist_ok=True)

@@ -16,7 +16,7 @@ from training.export import export, restore
 from training.finder_data import FinderData
 from training.fitting import Schedule, fit
 from training.mining import Mined, load_mined, mine
-from training.nets import Finder, NumeralNet, Reader, ShapeNet
+from training.nets import Finder, LiveFinder, NumeralNet, Reader, ShapeNet
 from training.numeral_data import NumeralData
 from training.photos import ground_photos, load_photos
 from training.quantise import quantise
@@ -34,7 +34,9 @@ NETS: dict[str, tuple[Callable[[], nn.Module], losses.Loss]] = {
     "reader": (Reader, losses.reader_loss),
     "shapes": (ShapeNet, losses.shape_loss),
     "numerals": (NumeralNet, losses.numeral_loss),
+    "finder-small": (LiveFinder, losses.finder_loss),
 }
+_LIVE_COPIES = {"finder-small": ("finder-live", 4), "reader": ("reader-live", 16)}  # With a batch.
 STORES = ("pips", "numerals")  # The kinds of scene.
 _HELD_OUT_SHARDS = 2  # Of each kind.
 
@@ -51,14 +53,14 @@ class Round:
 
 
 def _round(shards: int, rate: float, *steps: int) -> Round:
-    each = zip(NETS, steps, (16, 96, 64, 128), strict=True)
+    each = zip(NETS, steps, (16, 96, 64, 128, 16), strict=True)
     return Round(shards, {name: Schedule(count, batch, rate) for name, count, batch in each})
 
 
 ROUNDS = (
-    _round(12, 4e-3, 2500, 3000, 4000, 3600),
-    _round(16, 3e-3, 7000, 8000, 8000, 8000),
-    _round(32, 2e-3, 12000, 12000, 12000, 12000),
+    _round(12, 4e-3, 2500, 3000, 4000, 3600, 2500),
+    _round(16, 3e-3, 7000, 8000, 8000, 8000, 7000),
+    _round(32, 2e-3, 12000, 12000, 12000, 12000, 12000),
 )
 
 
@@ -114,11 +116,11 @@ class Run:
 
     def live_copies(self, number: int, report: Report) -> None:
         rng, nets = np.random.default_rng(self.seed), self.nets_of(number)
-        for done, (name, size) in enumerate((("finder", 4), ("reader", 16)), 1):
+        for done, (name, (copy, size)) in enumerate(_LIVE_COPIES.items(), 1):
             draw = self._batches(name, number)
             typical = (draw(rng, size) for _ in range(max(2, round(40 * self.share))))
-            quantise(nets / f"{name}.onnx", nets / f"{name}-live.onnx", typical)
-            report(done, 2, "")
+            quantise(nets / f"{name}.onnx", nets / f"{copy}.onnx", typical)
+            report(done, len(_LIVE_COPIES), "")
 
     def thresholds(self, number: int, report: Report) -> None:
         scenes = []
@@ -152,7 +154,7 @@ def batches(
     name: str, pips: Sequence[Scene], numerals: Sequence[Scene], mined: Mined
 ) -> Callable[[Rng, int], dict[str, Array]]:
     """What draws one net's batches, from the two kinds of scene and the mined photos."""
-    if name == "finder":
+    if name.startswith("finder"):
         return FinderData([*pips, *numerals[: len(pips) // 4]], mined.photos, mined.false).batch
     if name == "reader":
         return ReaderData([*pips, *numerals], mined.photos, mined.false, mined.hard).batch
