@@ -14,7 +14,14 @@ from rich import box
 from rich.progress import track
 from rich.table import Table
 
-from benchmarks.scoring import Verdict, colour_figures, figures, judge
+from benchmarks.scoring import (
+    Verdict,
+    colour_figures,
+    figures,
+    judge,
+    numeral_figures,
+    numeral_pairs,
+)
 from dicelens.cli.output import console
 from dicelens.files import write_atomically
 from dicelens.table.photos import look
@@ -120,6 +127,14 @@ def _report(verdicts: Mapping[str, Sequence[Verdict]], source: Path) -> None:
             groups[False, f"{verdict.truth.tier} {verdict.truth.path.parent.name}"].append(verdict)
             groups[True, f"{verdict.truth.tier}, all"].append(verdict)
         print_table(reader, {name: figures(groups[total, name]) for total, name in sorted(groups)})
+
+    shapes = defaultdict(list)
+    for verdict in ours:
+        for pair in numeral_pairs(verdict):
+            for shape in (f"d{pair[1].sides}", "in all"):
+                shapes[f"{verdict.truth.tier} {shape}"].append(pair)
+    if shapes:
+        print_table("numeral dice", {row: numeral_figures(shapes[row]) for row in sorted(shapes)})
 
     ordinary = [verdict for verdict in ours if verdict.truth.tier == "ordinary"]
     colours = defaultdict(list)

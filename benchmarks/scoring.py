@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from dicelens.vision.types import Die, DieDoubt, PictureDoubt, Reading, Spot
 from training.labels import TrueDie, Truth
@@ -90,7 +91,28 @@ def figures(verdicts: Sequence[Verdict]) -> dict[str, str]:
         "exact": _share(v.exact for v in verdicts),
         "asked": _share(v.asked for v in verdicts),
         "silent": str(sum(v.silent for v in verdicts)),
-        "others": _share(v.among_others(other) for v in verdicts for other in v.truth.others),
+        "others": _share(v.among_others(one.spot) for v in verdicts for one in v.truth.others),
+    }
+
+
+def numeral_pairs(verdict: Verdict) -> list[tuple[Die | None, TrueDie]]:
+    """Each numeral die whose value is known, after the nearest die that was read there, if any."""
+    pairs = []
+    for true in (one for one in verdict.truth.others if one.sides and one.value is not None):
+        near = (die for die in verdict.reading.others if _gap(die, true.spot) < true.spot.size / 2)
+        pairs.append((min(near, key=partial(_gap, other=true.spot), default=None), true))
+    return pairs
+
+
+def numeral_figures(pairs: Sequence[tuple[Die | None, TrueDie]]) -> dict[str, str]:
+    """Right is in shape and value. A die that was not found counts as silent."""
+    right = [bool(die and (die.sides, die.value) == (t.sides, t.value)) for die, t in pairs]
+    asked = [bool(die and (die.value is None or _questioned(die))) for die, _ in pairs]
+    return {
+        "dice": str(len(pairs)),
+        "right": _share(right),
+        "asked": _share(asked),
+        "silent": str(sum(not any(either) for either in zip(right, asked, strict=True))),
     }
 
 

@@ -10,35 +10,39 @@ from dicelens.vision.types import Spot
 
 @dataclass(frozen=True, slots=True)
 class TrueDie:
-    """A labelled pip die. A field that nobody could tell is None, and is not scored."""
+    """A labelled die. A field that nobody could tell is None, and is not scored.
+
+    Only a numeral die has `sides`.
+    """
 
     spot: Spot
     value: int | None
     colour: str | None = None
     look: str | None = None
+    sides: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Truth:
-    """One photo's labels, in the pixels of the upright photo."""
+    """One photo's labels, in the pixels of the upright photo. `dice` are those with pips."""
 
     path: Path
     width: int
     height: int
     tier: str
     dice: tuple[TrueDie, ...]
-    others: tuple[Spot, ...] = ()
+    others: tuple[TrueDie, ...] = ()
 
     def as_seen(self, width: int, height: int, *, mirrored: bool = False) -> "Truth":
         """The labels of a copy of the photo at another size."""
         scale = width / self.width
 
-        def move(spot: Spot) -> Spot:
-            x = self.width - spot.x if mirrored else spot.x
-            return Spot(x * scale, spot.y * scale, spot.size * scale)
+        def move(die: TrueDie) -> TrueDie:
+            x = self.width - die.spot.x if mirrored else die.spot.x
+            return replace(die, spot=Spot(x * scale, die.spot.y * scale, die.spot.size * scale))
 
-        dice = tuple(replace(die, spot=move(die.spot)) for die in self.dice)
-        return Truth(self.path, width, height, self.tier, dice, tuple(map(move, self.others)))
+        dice, others = tuple(map(move, self.dice)), tuple(map(move, self.others))
+        return Truth(self.path, width, height, self.tier, dice, others)
 
 
 def labelled_photos(folder: Path) -> list[Truth]:
@@ -56,10 +60,11 @@ def _truth(folder: Path, entry: dict[str, Any]) -> Truth:
         entry["width"],
         entry["height"],
         entry.get("tier", "ordinary"),
-        tuple(TrueDie(_spot(d), d["value"], d.get("colour"), d.get("look")) for d in entry["dice"]),
-        tuple(map(_spot, entry.get("others", ()))),
+        tuple(_die(die, None) for die in entry["dice"]),
+        tuple(_die(die, die.get("sides")) for die in entry.get("others", ())),
     )
 
 
-def _spot(entry: dict[str, Any]) -> Spot:
-    return Spot(entry["x"], entry["y"], entry["size"])
+def _die(entry: dict[str, Any], sides: int | None) -> TrueDie:
+    spot = Spot(entry["x"], entry["y"], entry["size"])
+    return TrueDie(spot, entry.get("value"), entry.get("colour"), entry.get("look"), sides)

@@ -1,7 +1,7 @@
 """Renders `sample_images/` and its truth: `python -m training.samples`."""
 
-import json
 import math
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,10 +10,11 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from training.labelled_renders import truth_of, write_labels
 from training.render.camera import aim
 from training.render.grounds import cloth, clouds, wood
-from training.render.numeral_dice import other_die
-from training.render.records import LAMP, MARBLED, PLAIN, Array, Record, Rng, are_dice
+from training.render.numeral_dice import numeral_die
+from training.render.records import LAMP, MARBLED, PLAIN, Array, Record, Rng
 from training.render.scene import Stage, render
 from training.render.staging import Layout, lamp
 from training.render.things import block, pip_die
@@ -30,11 +31,12 @@ BODIES = {
     "white": "f2f0ea",
 }
 _LOOK = 3  # Seeds the dice's shape and the size of their pips.
+_LETTERING = 1  # Seeds the numeral dice's shape and typeface.
 
 
 @dataclass(frozen=True, slots=True)
 class Sample:
-    """`dice` reads like "red4 white4"; "other" is a die without pips. `felt` None is bare wood."""
+    """`dice` reads like "red4 white:d8=7": pips, then numerals. `felt` None is bare wood."""
 
     name: str
     shows: str
@@ -75,8 +77,28 @@ SAMPLES = (
         105,
     ),
     Sample("crowded-tray", "48 dice in a tray", _CROWD, "39404d", 15, 66),
-    Sample("mixed-shapes", "Pip dice among other dice", "red3 white6 other other other", None),
+    Sample(
+        "mixed-shapes",
+        "Pip dice among other dice",
+        "red3 white6 blue:d20=17 green:d8=5 yellow:d6=2",
+        None,
+    ),
     Sample("empty-table", "No dice", "", None),
+    Sample(
+        "numeral-spell",
+        "Prism, cast with numeral dice",
+        "red:d6=1 white:d6=2 blue:d6=3 black:d6=4 green:d6=5 purple:d6=6",
+        None,
+    ),
+    Sample("raised-check", "An Ability Check of d4+d8", "red:d4=3 blue:d8=7", "1f5c3a", 15, 160),
+    Sample(
+        "set-of-seven",
+        "A full set of seven",
+        "blue:d4=2 blue:d6=5 blue:d8=8 blue:d10=7 blue:d100=40 blue:d12=11 blue:d20=14",
+        "c8c4bc",
+        12,
+        120,
+    ),
 )
 
 
@@ -84,16 +106,24 @@ def _linear(code: str) -> Array:
     return np.asarray((np.frombuffer(bytes.fromhex(code), np.uint8) / 255) ** 2.2)
 
 
+def _parts(word: str) -> tuple[str, int, int]:
+    """A die's colour, its sides if it has numerals, and its value."""
+    colour, sides, value = re.findall(r"([a-z]+)(?::d(\d+)=)?(\d+)", word)[0]
+    return colour, int(sides or 0), int(value)
+
+
 def _die(rng: Rng, word: str) -> Record:
-    if word == "other":
-        return other_die(rng)
-    colour = word[:-1]
-    die = pip_die(rng, _LOOK, int(word[-1]), emblems=False)
+    colour, sides, value = _parts(word)
+    if sides:
+        die = numeral_die(np.random.default_rng(_LETTERING), sides, value, plain=True)
+        die["ink_metal"], die["worn"], die["groove"] = 0, 0, 0.55
+    else:
+        die = pip_die(rng, _LOOK, value, emblems=False)
+        die["rounding"], die["ball"], die["pip_depth"], die["pip_hollow"] = 0.2, 1.55, 0.55, 0
     die["body"] = _linear(BODIES[colour])
     die["vein"] = die["body"] * 0.6
     die["pattern"] = MARBLED if colour in ("green", "blue", "purple") else PLAIN
     die["inks"] = 0.012 if colour in ("white", "yellow") else 0.88
-    die["rounding"], die["ball"], die["pip_depth"], die["pip_hollow"] = 0.2, 1.55, 0.55, 0
     die["gloss"], die["rough"], die["clear"], die["metal"], die["dome"] = 1, 0.06, 0, 0, 0.01
     return die
 
@@ -144,33 +174,13 @@ def _write(sample: Sample, rng: Rng, folder: Path) -> dict[str, Any]:
     image = np.clip(cv2.GaussianBlur(scene.image_rgb, (0, 0), 0.5) + grain, 0, 255)
     file = f"{sample.name}.jpg"
     Image.fromarray(image.astype(np.uint8)).save(folder / file, quality=86, comment="A render")
-    dice, others = [], []
-    labels = scene.labels[are_dice(scene.labels)]
-    for label, word in zip(labels, sample.dice.split(), strict=True):
-        place = {key: round(float(label[key])) for key in ("x", "y", "size")}
-        if word == "other":
-            others.append(place)
-        else:
-            dice.append(place | {"value": int(label["value"]), "colour": word[:-1]})
-    size = {"width": WIDTH, "height": HEIGHT}
-    return {
-        "file": file,
-        "shows": sample.shows,
-        **size,
-        "tier": "ordinary",
-        "dice": dice,
-        "others": others,
-    }
+    colours = [_parts(word)[0] for word in sample.dice.split()]
+    return {"file": file, "shows": sample.shows, **truth_of(scene, colours)}
 
 
 def main(folder: Path = Path("sample_images")) -> None:
     photos = [_write(one, np.random.default_rng(n), folder) for n, one in enumerate(SAMPLES)]
-    truth = {
-        "licence": "MIT",
-        "labelled": "Renders; the truth is the renderer's.",
-        "photos": photos,
-    }
-    (folder / "labels.json").write_text(json.dumps(truth, indent=1) + "\n", encoding="utf-8")
+    write_labels(folder, photos)
 
 
 if __name__ == "__main__":

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from dicelens.vision.types import Die, DieDoubt, PictureDoubt
+from dicelens.vision.types import Die, DieDoubt, Marks, PictureDoubt
 
-_SMALL_PX = 32
+_SMALL_PX = {Marks.PIPS: 32, Marks.NUMERALS: 64}
 _REMEDIES: dict[PictureDoubt | DieDoubt, str] = {
     PictureDoubt.TOO_DARK: "Add more light.",
     PictureDoubt.LOW_CAMERA: "Raise the camera, so that it looks down on the dice.",
@@ -21,10 +21,10 @@ def advice(picture_doubts: Sequence[PictureDoubt], dice: Sequence[Die]) -> tuple
     doubts = {*picture_doubts, *(doubt for die in dice for doubt in die.doubts)}
     remedies = [text for doubt, text in _REMEDIES.items() if doubt in doubts]
     unclear = [die for die in dice if {DieDoubt.VALUE, DieDoubt.SIDES} & set(die.doubts)]
-    if any(die.size < _SMALL_PX for die in unclear):
+    if any(die.size < _SMALL_PX[die.marks or Marks.PIPS] for die in unclear):
         remedies.append("Move the camera closer.")
     elif unclear and not remedies:
         remedies.append("Look from more nearly overhead, with no lamp mirrored in the dice.")
     if PictureDoubt.NO_DICE in doubts and not remedies:
-        remedies.append("Show the dice from above, each 20 pixels wide or more.")
+        remedies.append("Show the dice from above: 20 pixels wide or more, and 40 for numerals.")
     return tuple(dict.fromkeys(remedies))
