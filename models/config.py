@@ -47,7 +47,6 @@ class Thresholds:
 
     # Deciding.
     maybe_die: float  # From this chance up, a thing that is left out raises `maybe-missed`.
-    like_size: float  # The logarithm of the ratio within which one throw's dice mostly lie.
     cut_off: float  # A die this near the picture's edge gets `cut-off`.
     smallest_px: float  # A smaller die is doubted, and others like it may have been missed.
     maybe_top: float  # A numeral this likely to be the top one is read.

@@ -13,7 +13,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 from dicelens.models.config import FILE, SHIPPED, Thresholds
 from dicelens.models.runtime import Nets
 from dicelens.vision.detect.augment import Candidate
-from dicelens.vision.detect.decide import decide, other_evidence, pip_evidence, plain_dice
+from dicelens.vision.detect.decide import decide, other_evidence, pip_evidence
 from dicelens.vision.detect.detector import candidates_of, read_dice
 from dicelens.vision.detect.finder import find
 from dicelens.vision.detect.pips import OTHER_DIE
@@ -111,15 +111,14 @@ def _with_beliefs(trials: Sequence[Trial], limits: Thresholds) -> Thresholds:
     """Honest chances that a candidate is a die."""
     pipped, others = [], []
     for trial in trials:
-        sure = plain_dice(trial.candidates, limits)
         for one in trial.candidates:
             if (kind := trial.really(one.spot)[0]) == UNREADABLE:
                 continue
             facts = kind != _GHOST, trial.photographed
             if one.outline and one.pipped < 0.5:
                 others.append((other_evidence(one), *facts))
-            else:  # Once as if alone, too: these pictures are crowded, but players throw one die.
-                pipped += [(pip_evidence(one, beside, limits), *facts) for beside in (sure, ())]
+            else:
+                pipped.append((pip_evidence(one), *facts))
     return replace(
         limits,
         pip_belief=_log_odds(pipped) or limits.pip_belief,

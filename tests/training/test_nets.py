@@ -6,23 +6,26 @@ import pytest
 torch = pytest.importorskip("torch")
 pytest.importorskip("onnx")
 
-from dicelens.models.runtime import SHIPPED, Net  # noqa: E402
+from dicelens.models.config import SHIPPED  # noqa: E402
+from dicelens.models.runtime import Net  # noqa: E402
 from training.export import export, restore  # noqa: E402
 from training.fitting import Schedule, fit  # noqa: E402
 from training.muon import evened  # noqa: E402
-from training.nets import Finder, Reader  # noqa: E402
+from training.recipe import NETS  # noqa: E402
 
 
-@pytest.mark.parametrize(("name", "make"), [("finder", Finder), ("reader", Reader)])
-def test_a_shipped_net_restores_and_exports_to_the_same_answers(name, make, tmp_path):
-    net = make()
+@pytest.mark.parametrize("name", NETS)
+def test_a_shipped_net_restores_and_exports_to_the_same_answers(name, tmp_path):
+    net = NETS[name][0]()
     restore(net, SHIPPED / f"{name}.onnx")
     export(net, tmp_path / "again.onnx")
-    pixels = np.random.default_rng(0).integers(0, 256, (3, 64, 64, 3), np.uint8)
-    wanted = net(torch.from_numpy(pixels))
-    wanted = (wanted if name == "finder" else wanted[0]).detach().numpy()
+    side = 32 if name == "numerals" else 64
+    pixels = np.random.default_rng(0).integers(0, 256, (3, side, side, 3), np.uint8)
+    more = {"up": np.ones((3, 3), "f4")} if name == "reader" else {}
+    wanted = net(*map(torch.from_numpy, (pixels, *more.values())))
+    wanted = (wanted if name.startswith("finder") else wanted[0]).detach().numpy()
     for path in (SHIPPED / f"{name}.onnx", tmp_path / "again.onnx"):
-        assert Net(path)(pixels)[0] == pytest.approx(wanted, abs=1e-3)
+        assert Net(path)(pixels, **more)[0] == pytest.approx(wanted, abs=1e-3)
 
 
 def test_a_run_that_is_stopped_and_resumed_ends_where_an_unbroken_one_does(tmp_path):

@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -13,7 +14,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dicelens.models.runtime import ModelError, Net, shipped
+from dicelens.models.config import SHIPPED
+from dicelens.models.runtime import ModelError, Net, Nets
 from dicelens.vision.advice import advice
 from dicelens.vision.detect.detector import see
 from dicelens.vision.io.photo import open_photo
@@ -47,7 +49,11 @@ def resized(image, scale):
 def test_every_sample_is_read_exactly_and_without_doubt(name, fast):
     sight, truth = see(picture(name), fast=fast), TRUTH[name]
     assert (len(sight.dice), len(sight.others)) == (len(truth["dice"]), len(truth["others"]))
-    assert sight.doubts == (() if truth["dice"] else ("no-dice",))
+    assert sight.doubts == (() if truth["dice"] or truth["others"] else ("no-dice",))
+    for true in truth["others"]:
+        die = min(sight.others, key=lambda die: math.hypot(die.x - true["x"], die.y - true["y"]))
+        assert (die.sides, die.value, die.doubts) == (true["sides"], true["value"], ())
+        assert die.size == pytest.approx(true["size"], rel=0.15)
     for true in truth["dice"]:
         die = min(sight.dice, key=lambda die: math.hypot(die.x - true["x"], die.y - true["y"]))
         assert (die.value, die.doubts) == (true["value"], ())
@@ -115,11 +121,38 @@ def test_a_damaged_net_is_our_error(tmp_path):
         Net(tmp_path / "reader.onnx")
 
 
-@pytest.mark.parametrize("name", ["finder", "reader"])
-def test_each_live_net_is_a_close_copy_of_its_full_net(name):
+@pytest.mark.parametrize(("full", "live"), [("finder-small", "finder"), ("reader", "reader")])
+def test_each_live_net_is_a_close_copy_of_its_full_net(full, live):
     pixels = np.array([cv2.resize(picture(sample)[:, :800], (64, 64)) for sample in TRUTH])
-    full, live = (shipped(name, live=live)(pixels)[-1].ravel() for live in (False, True))
-    assert np.corrcoef(full, live)[0, 1] > 0.99
+    more = {"up": np.zeros((len(pixels), 3), "f4")} if full == "reader" else {}
+    answers = (Net(SHIPPED / f"{n}.onnx")(pixels, **more)[-1] for n in (full, f"{live}-live"))
+    assert np.corrcoef(*map(np.ravel, answers))[0, 1] > 0.99
+
+
+def test_pip_dice_alone_never_wake_the_numeral_nets(tmp_path):
+    for name in ("config.json", "finder-live.onnx", "reader-live.onnx"):
+        shutil.copy(SHIPPED / name, tmp_path)
+    nets = Nets(tmp_path, live=True)
+    assert values(see(picture("oracle"), fast=True, nets=nets)) == true_values("oracle")
+    with pytest.raises(ModelError, match="shapes"):
+        see(picture("set-of-seven"), fast=True, nets=nets)
+
+
+def grid_of_dice(columns, rows):
+    die = TRUTH["blast-of-flame"]["dice"][1]
+    x, y, size = die["x"], die["y"], die["size"]
+    tile = picture("blast-of-flame")[y - size : y + size, x - size : x + size]
+    return np.tile(cv2.resize(tile, (48, 48), interpolation=cv2.INTER_AREA), (rows, columns, 1))
+
+
+def test_two_hundred_dice_are_all_counted():
+    assert values(see(grid_of_dice(20, 10))) == [4] * 200
+
+
+def test_dice_too_small_to_read_are_never_believed():
+    tiny = see(resized(picture("oracle"), 12 / 125))
+    assert "maybe-missed" in tiny.doubts
+    assert all("value" in die.doubts for die in tiny.dice)
 
 
 def test_onnx_runtime_is_told_to_send_no_telemetry_before_it_loads():

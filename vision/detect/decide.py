@@ -14,8 +14,6 @@ from dicelens.vision.detect.duplicates import whole_dice
 from dicelens.vision.detect.pips import NO_DIE
 from dicelens.vision.detect.scores import logit
 
-_SURELY_DIE = 0.9
-_FLATTEST = 0.02  # The mean spread of a bare table's levels, as a share of its brightness.
 _MIDDLE_OF_FACE = np.s_[19:45, 19:45]
 LOGO_RULE = "logo-of-the-set"
 
@@ -31,13 +29,9 @@ class Decision:
 
 def decide(candidates: Sequence[Candidate], limits: Thresholds) -> Decision:
     """Decide on every candidate in the light of the rest."""
-    sure = plain_dice(candidates, limits)
-    believed = sorted(((belief(c, sure, limits), c) for c in candidates), key=lambda pair: -pair[0])
-    believed = [
-        (chance, one)
-        for chance, one in believed
-        if chance >= limits.maybe_die and (chance >= _SURELY_DIE or not _is_bare(one))
-    ]
+    sure = [c for c in candidates if 1 - c.chances[NO_DIE] > limits.settled and c.score > 0.5]
+    believed = sorted(((belief(c, limits), c) for c in candidates), key=lambda pair: -pair[0])
+    believed = [(chance, one) for chance, one in believed if chance >= limits.maybe_die]
     bodies = [one.outline if one.outline and one.pipped < 0.5 else one for _, one in believed]
     pipped, others, maybe_missed = [], [], False
     for n in whole_dice([one.spot for one in bodies], [one.face for one in bodies], limits):
@@ -53,28 +47,10 @@ def decide(candidates: Sequence[Candidate], limits: Thresholds) -> Decision:
     return Decision(tuple(pipped), tuple(others), maybe_missed)
 
 
-def plain_dice(candidates: Sequence[Candidate], limits: Thresholds) -> list[Candidate]:
-    """Those that both nets take for dice, of any kind. The rest are judged beside them."""
-    return [c for c in candidates if 1 - c.chances[NO_DIE] > limits.settled and c.score > 0.5]
-
-
-def pip_evidence(
-    candidate: Candidate, sure: Sequence[Candidate], limits: Thresholds
-) -> tuple[float, ...]:
-    """For a die: the reader, the finder, a face that reads as one thing, and a die of its size.
-
-    Against: a size unlike every sure die's, as dust, pips and plugs have.
-    """
+def pip_evidence(candidate: Candidate) -> tuple[float, ...]:
+    """For a pip die: the word of the reader and the finder, and a face that reads as one thing."""
     clarity = max(candidate.chances[1:]) / (sum(candidate.chances[1:]) + 1e-9)
-    ratios = [one.spot.size / candidate.spot.size for one in sure[:24] if one is not candidate]
-    unlike = min(map(abs, map(math.log, ratios)), default=limits.like_size)
-    return (
-        -logit(candidate.chances[NO_DIE]),
-        logit(candidate.score),
-        clarity,
-        max(0.0, 1 - unlike / limits.like_size),
-        min(max(0.0, unlike - limits.like_size), 1.0),
-    )
+    return -logit(candidate.chances[NO_DIE]), logit(candidate.score), clarity
 
 
 def other_evidence(candidate: Candidate) -> tuple[float, ...]:
@@ -84,9 +60,9 @@ def other_evidence(candidate: Candidate) -> tuple[float, ...]:
     return -logit(candidate.chances[NO_DIE]), logit(candidate.score), -logit(no_die)
 
 
-def belief(candidate: Candidate, sure: Sequence[Candidate], limits: Thresholds) -> float:
+def belief(candidate: Candidate, limits: Thresholds) -> float:
     """The chance that a candidate is a die of any kind."""
-    with_pips = _chance(limits.pip_belief, pip_evidence(candidate, sure, limits))
+    with_pips = _chance(limits.pip_belief, pip_evidence(candidate))
     if candidate.outline is None:
         return with_pips
     without = _chance(limits.other_belief, other_evidence(candidate))
@@ -95,13 +71,6 @@ def belief(candidate: Candidate, sure: Sequence[Candidate], limits: Thresholds) 
 
 def _chance(weights: Sequence[float], evidence: Sequence[float]) -> float:
     return 1 / (1 + math.exp(-sum(w * x for w, x in zip(weights, (1, *evidence), strict=True))))
-
-
-def _is_bare(candidate: Candidate) -> bool:
-    """Whether the crop is a plain table with a speck at most. The reader stretches its contrast."""
-    crop = candidate.face.crop_rgb
-    mean = crop.mean(axis=(0, 1))
-    return bool(abs(crop - mean).mean() < _FLATTEST * mean.mean())
 
 
 def _bears_a_picture(candidate: Candidate) -> bool:
