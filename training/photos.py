@@ -53,7 +53,7 @@ FalseFind = tuple[Photo, Spot]  # A place where the finder saw a die, and there 
 
 def held_out(path: Path) -> bool:
     if path.parent.name in _HELD_OUT_NUMBERS:
-        return int(path.stem) in _HELD_OUT_NUMBERS[path.parent.name]
+        return path.stem.isdecimal() and int(path.stem) in _HELD_OUT_NUMBERS[path.parent.name]
     return path.parent.name in _HELD_OUT_FOLDERS
 
 
