@@ -66,9 +66,9 @@ class ShapeData:
     def batch(self, rng: Rng, size: int) -> dict[str, Array]:
         samples = np.zeros(size, SAMPLE)
         for sample, pick in zip(samples, rng.random(size), strict=True):
-            if pick < 0.08 and self.real:
+            if pick < 0.13 and self.real:
                 self._real_die(sample, rng)
-            elif 0.08 < pick < 0.18 and self.mined:
+            elif 0.13 < pick < 0.22 and self.mined:
                 photo, spot = self.mined[int(rng.integers(len(self.mined)))]
                 to_picture = any_view(nudged(spot, rng, 0.1), rng, free=True)
                 sample["pixels"] = wear(cut(photo.image_rgb, to_picture), rng, 1.0, 0.7)

@@ -14,7 +14,7 @@ from training.render.polyhedra import corners, normals
 from training.render.records import POLYHEDRON, Kind, Record, Rng
 from training.render.things import cube, stamp
 
-_SHARES = {4: 0.16, 6: 0.14, 8: 0.14, 10: 0.12, 100: 0.1, 12: 0.1, 20: 0.24}
+_SHARES = {4: 0.15, 6: 0.12, 8: 0.16, 10: 0.16, 100: 0.12, 12: 0.08, 20: 0.21}
 _ODD_SHAPES = (5, 7, 14, 16, 24, 30)
 _MARKS = (0.5, 0.44, 0.06)  # The shares of a dot beside a 6 or 9, a bar, and a dot below.
 
@@ -51,7 +51,10 @@ _SHAPES = {
 
 @dataclass(frozen=True, slots=True)
 class _Lettering:
-    """How one die's numerals are cut. `mark` tells a 6 from a 9, and `room` is their width."""
+    """How one die's numerals are cut. `mark` tells a 6 from a 9, and `room` is their width.
+
+    `taper` is a second digit's size beside the first's.
+    """
 
     digits: glyphs.Digits
     height: float
@@ -60,6 +63,7 @@ class _Lettering:
     bold: float
     gap: float
     mark: str
+    taper: float = 1.0
 
 
 def other_die(rng: Rng, *, held_out: bool = False) -> Record:
@@ -191,7 +195,11 @@ def _letter_faces(
     if sides in (10, 100):
         at += 1j * rng.uniform(-0.06, 0.16)
         along_the_face = sides == 100 and pick < 0.6
-        up = rng.choice((1, -1)) if along_the_face else -1j if pick > 0.9 else 1j
+        up = rng.choice((1, -1, -1)) if along_the_face else -1j if pick > 0.9 else 1j
+        if along_the_face:  # There is room for taller digits, if the one by the point is smaller.
+            grown, taper = rng.uniform(1, 1.18), rng.uniform(0.62, 1.1) if up == -1 else 1
+            height, room = grown * lettering.height, 1.2 * lettering.room
+            lettering = replace(lettering, height=height, room=room, taper=min(1, taper))
     elif sides != 6 and pick < (0.3 if sides == 12 else 0.06):
         up = -1j
     ten = "0" if sides == 10 and rng.random() < 0.75 else "10"
@@ -234,7 +242,8 @@ def _write(
 ) -> None:
     digits, height, stretch = lettering.digits, lettering.height, lettering.stretch
     thicker = lettering.bold / glyphs.TEXT_HEIGHT
-    widths = [digits.widths[int(digit)] + thicker for digit in text]
+    sizes = (1, lettering.taper)[: len(text)]
+    widths = [(digits.widths[int(d)] + thicker) * size for d, size in zip(text, sizes, strict=True)]
     whole = sum(widths) + lettering.gap * (len(text) - 1)
     mark = lettering.mark if text in ("6", "9") else ""
     if len(text) > 1 and (crowding := whole * stretch * height / lettering.room) > 1:
@@ -243,9 +252,10 @@ def _write(
         height, at = 0.9 * height, at + 0.08 * height * up
     right, left_off = -1j * up * height * stretch, -whole / 2
     reach = height / 2 / glyphs.TEXT_HEIGHT
-    for digit, width in zip(text, widths, strict=True):
+    for digit, width, size in zip(text, widths, sizes, strict=True):
         place = at + right * (left_off + width / 2)
-        stamp(thing, face, digits.first + int(digit), reach, place, up, stretch, lettering.bold)
+        glyph = digits.first + int(digit)
+        stamp(thing, face, glyph, size * reach, place, up, stretch, lettering.bold)
         left_off += width + lettering.gap
     stroke = (digits.stroke + thicker) * height
     below = at - up * (height * (0.52 + thicker / 2 + 0.6 * lettering.gap) + stroke / 2)
