@@ -54,13 +54,10 @@ class ShapeData:
             fair = (np.abs(labels["whole"][:, :2] - 191.5) < 180).all(axis=1)
             fair &= (labels["visible"] > 0.6) & (np.hypot(*labels["lean"].T) < 0.92)
             for index in np.flatnonzero(fair):
-                self.rendered[labels["kind"][index]].append((scene, int(index)))
-        self.real = [
-            (photo, die)
-            for photo in photos
-            for die in photo.numeral_dice
-            if (photo.source, die["sides"]) != ("black-tray", 4)  # That one is a rounded bar.
-        ]
+                self.rendered[labels["kind"][index]] += [(scene, int(index))] * _share(
+                    labels[index]
+                )
+        self.real = [(photo, die) for photo in photos for die in photo.numeral_dice]
         self.mined = [one for one in mined if one[0].source in NO_DICE]
 
     def batch(self, rng: Rng, size: int) -> dict[str, Array]:
@@ -102,10 +99,21 @@ class ShapeData:
         photo, die = self.real[int(rng.integers(len(self.real)))]
         to_picture = any_view(_true_and_found(die, rng)[1], rng, free=photo.source == "black-tray")
         sample["pixels"] = wear(cut(photo.image_rgb, to_picture), rng, 1.5, 0.9)
-        sample["allowed"][shapes.CLASS_OF_SIDES[die["sides"]]] = 1
+        bar = (photo.source, die["sides"]) == ("black-tray", 4)  # No tetrahedron, so not read.
+        sample["allowed"][shapes.UNREAD_DIE if bar else shapes.CLASS_OF_SIDES[die["sides"]]] = 1
         if die["numeral"]["height"] and die["sides"] != 4:  # Of a d4's three, just one is known.
             _set_numerals(sample, cv2.invertAffineTransform(to_picture), die["numeral"][None])
             sample["planes_known"] = 0
+
+
+def _share(label: Record) -> int:
+    """How often a die is drawn. Most cameras look from near overhead.
+
+    A lone d12 or d20 looks much the same from anywhere, so for them the net learns just that.
+    """
+    if math.hypot(*label["lean"]) < OVERHEAD_LEAN:
+        return 4
+    return 1 if label["sides"] in (12, 20) else 3
 
 
 def _true_and_found(die: Record, rng: Rng) -> tuple[Spot, Spot]:
