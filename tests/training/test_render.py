@@ -11,6 +11,7 @@ pytest.importorskip("numba")
 from dicelens.vision.detect.detector import see
 from training.render.camera import aim
 from training.render.grounds import cloth
+from training.render.numeral_dice import numeral_die
 from training.render.records import LAMP, TOP, TOP_PIP, Kind
 from training.render.scene import Stage, render
 from training.render.staging import Layout, any_stage, lamp
@@ -78,3 +79,12 @@ def test_from_45_degrees_a_side_face_is_neither_the_value_nor_a_second_die():
         die = in_ivory(pip_die(layout.rng, 3, n + 1, emblems=False))
         layout.put(die, np.array((n % 3 * 2.2 - 2.2, 1.5 - n // 3 * 3)), n * 0.3)
     assert [die.value for die in see(staged(layout, 45).image_rgb).dice] == [1, 2, 3, 4, 5, 6]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_every_face_of_a_d10_is_lettered_towards_one_of_its_two_points(seed):
+    die = numeral_die(np.random.default_rng(seed), 10, plain=True)
+    normals = die["normals"][:10]
+    upwards = np.cross(normals, die["tangents"][:10])
+    axis = normals[::2].sum(axis=0)
+    assert np.abs(np.cross(normals, upwards) @ axis).max() < 1e-2

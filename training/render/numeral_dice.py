@@ -38,8 +38,8 @@ _SHAPES = {
     5: _Shape(0.38, 2.8, 1.0, (0.9, 1.2)),
     6: _Shape(0.5, 2.0, 1.0, (0.8, 1.35)),
     7: _Shape(0.48, 2.3, 0.73, (0.7, 1.0)),
-    8: _Shape(0.46, 2.2, 0.71, (0.72, 1.15)),
-    10: _Shape(0.49, 2.2, 0.55, (0.6, 0.98)),
+    8: _Shape(0.46, 2.2, 0.71, (0.62, 1.05)),
+    10: _Shape(0.49, 2.2, 0.55, (0.56, 0.94)),
     12: _Shape(0.56, 2.2, 0.62, (0.56, 0.9)),
     14: _Shape(0.54, 2.2, 0.4, (0.45, 0.62)),
     16: _Shape(0.54, 2.2, 0.38, (0.42, 0.58)),
@@ -127,17 +127,17 @@ def _blank_die(rng: Rng, sides: int) -> Record:
         if rng.random() < 0.6:  # Those of a role-player's set are seldom as round as pip dice.
             thing["rounding"], thing["ball"] = rng.uniform(0.03, 0.18), 99
         return thing
-    planes = normals(sides, rng.choice((0.88, 0.95, 1, 1, 1.07, 1.18)) if sides == 10 else 1.0)
+    planes = normals(sides, rng.choice((0.9, 0.95, 1, 1, 1.05, 1.1, 1.18)) if sides == 10 else 1.0)
     vertices = corners(planes, np.ones(sides))
     thing["shape"], thing["faces"] = POLYHEDRON, sides
     thing["normals"][:sides], thing["offsets"][:sides] = planes, 1
     for face, normal in enumerate(planes):
-        own = vertices[vertices @ normal > 0.999] - normal
-        furthest = own[(np.linalg.norm(own, axis=1) + rng.normal(0, 0.002, len(own))).argmax()]
-        across = np.cross(furthest, normal)
+        own = vertices[vertices @ normal > 0.999]
+        meeting = (own @ planes.T > 0.999).sum(axis=1)  # Most faces meet in a d10's point.
+        across = np.cross(own[(meeting + rng.random(len(own)) / 2).argmax()], normal)
         thing["tangents"][face] = across / np.linalg.norm(across)
     reach = np.linalg.norm(vertices, axis=1).max()
-    thing["rounding"] = math.exp(rng.uniform(-3.7, -1.75)) * min(1.6, shape.room + 0.4)
+    thing["rounding"] = math.exp(rng.uniform(-3.4, -1.6)) * min(1.6, shape.room + 0.4)
     thing["ball"] = 1 + (reach - 1) * rng.uniform(0.6, 0.95) if rng.random() < 0.2 else 99
     if sides == 4 and rng.random() < 0.25:  # With its points cut off.
         thing["faces"], thing["normals"][4:8] = 8, -planes
@@ -190,11 +190,11 @@ def _letter_faces(
     top: int,
     logo_for: int,
 ) -> None:
-    """One numeral on each face. A face's second axis points to its furthest corner."""
+    """One numeral on each face. A face's second axis points to a corner: on a d10, the point."""
     up, at, pick = 1j, 1j * rng.normal(0, 0.025), rng.random()
     if sides in (10, 100):
-        at += 1j * rng.uniform(-0.06, 0.16)
         along_the_face = sides == 100 and pick < 0.6
+        at -= 1j * rng.uniform(0.1, 0.38) * (0.6 if along_the_face else 1)  # Where a kite is wide.
         up = rng.choice((1, -1, -1)) if along_the_face else -1j if pick > 0.9 else 1j
         if along_the_face:  # There is room for taller digits, if the one by the point is smaller.
             grown, taper = rng.uniform(1, 1.18), rng.uniform(0.62, 1.1) if up == -1 else 1
@@ -217,7 +217,7 @@ def _letter_faces(
 
 def _letter_d4(thing: Record, rng: Rng, lettering: _Lettering, values: list[int]) -> None:
     """Each corner's value stands upright on its three faces: by the corner, or by the far edge."""
-    out = rng.uniform(0.95, 1.25) if rng.random() < 0.7 else -rng.uniform(0.68, 0.85)
+    out = rng.uniform(1.0, 1.55) if rng.random() < 0.7 else -rng.uniform(0.68, 0.85)
     slot = 0
     for face, normal in enumerate(thing["normals"][:4]):
         across = thing["tangents"][face]
