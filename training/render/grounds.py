@@ -40,6 +40,18 @@ def _pattern(rng: Rng) -> Array:
     return np.asarray(base + (other - base) * share, np.float32)
 
 
+def _plaid(rng: Rng) -> Array:
+    """A table cloth or a tartan: stripes of dyed threads each way, woven as a twill."""
+    base, dyes = any_colour(rng), [any_colour(rng) for _ in range(int(rng.integers(1, 4)))]
+    threads, pitch = np.full((SIDE, 3), base, np.float32), int(rng.integers(20, 110))
+    for n, start in enumerate(range(0, SIDE, pitch)):
+        threads[start : start + int(pitch * rng.uniform(0.15, 0.55))] = dyes[n % len(dyes)]
+    rib = np.add.outer(np.arange(SIDE), np.arange(SIDE)) * rng.uniform(0.5, 1.6)
+    warp = 0.5 + rng.uniform(0.1, 0.5) * np.sin(rib)[..., None]
+    woven = threads * warp + threads[:, None] * (1 - warp)
+    return np.asarray(woven * cloth(rng, np.ones(3), 0.1), np.float32)
+
+
 def _heap(rng: Rng) -> Array:
     """Overlapping shaded blobs: sweets, pebbles, a busy print."""
     palette = [any_colour(rng) for _ in range(int(rng.integers(2, 9)))]
@@ -139,7 +151,8 @@ def any_ground(rng: Rng, photos: Sequence[Path]) -> Array:
         tone = from_hsv(rng.uniform(0.03, 0.11), rng.uniform(0.3, 0.75), rng.uniform(0.3, 0.85))
         ground = wood(rng, tone)
     elif pick < 0.66:
-        ground = (_pattern, _spotted, _heap, _tiles, _mottle, _mottle)[rng.integers(6)](rng)
+        prints = (_pattern, _plaid, _spotted, _heap, _tiles, _mottle, _mottle)
+        ground = prints[rng.integers(len(prints))](rng)
     elif pick < 0.77:
         ground = cloth(
             rng, from_hsv(rng.random(), 0.05 * rng.random(), rng.uniform(0.55, 0.95)), 0.02
