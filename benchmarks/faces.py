@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from benchmarks.accuracy import print_table
-from benchmarks.labels import labelled_photos
 from benchmarks.scoring import judge
 from dicelens.calibration.faces.learning import Claim, faces_to_learn
 from dicelens.calibration.faces.recognition import READ_BY_FACE, read_faces
 from dicelens.calibration.sets.model import TaughtFace
 from dicelens.table.photos import look
 from dicelens.vision.types import DieDoubt
+from training.labels import labelled_photos
 
 
 def main(args: Sequence[str] | None = None) -> int:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -38,14 +39,11 @@ class Photo:
     dice: Array
     placed: bool = False
     numeral_dice: Array = field(default_factory=lambda: np.zeros(0, NUMERAL_DIE))
+    fully_labelled: bool = True
 
     @property
     def source(self) -> str:
         return self.name.split("/")[0]
-
-    @property
-    def fully_labelled(self) -> bool:
-        return self.source not in _PARTLY_LABELLED
 
 
 FalseFind = tuple[Photo, Spot]  # A place where the finder saw a die, and there is none.
@@ -70,12 +68,12 @@ def ground_photos(folders: Sequence[Path], *, holding_out: bool = False) -> list
 
 
 def load_photos(folders: Sequence[Path], *, holding_out: bool = False) -> list[Photo]:
-    labels = {
-        path.parent / photo["file"]: photo
-        for folder in folders
-        for path in folder.glob("*/labels.json")
-        for photo in json.loads(path.read_text(encoding="utf-8"))["photos"]
-    }
+    labels: dict[Path, Any] = {}
+    partly = set(_PARTLY_LABELLED)
+    for path in (path for folder in folders for path in folder.glob("*/labels.json")):
+        listed = json.loads(path.read_text(encoding="utf-8"))
+        labels |= {path.parent / photo["file"]: photo for photo in listed["photos"]}
+        partly |= {path.parent.name} if listed.get("partly_labelled") else set()
     photos = []
     for path in photo_paths(folders, holding_out=holding_out):
         truth = labels.get(path, {"dice": [], "others": []})
@@ -90,6 +88,6 @@ def load_photos(folders: Sequence[Path], *, holding_out: bool = False) -> list[P
             row["whole"], row["sides"] = (die["x"], die["y"], die["size"]), die["sides"]
             row["value"] = UNREADABLE if die["value"] is None else die["value"]
         image = np.asarray(cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR_RGB))
-        name = f"{path.parent.name}/{path.name}"
-        photos.append(Photo(name, image, np.reshape(rows, (-1, 4)), False, numeral_dice))
+        name, fully = f"{path.parent.name}/{path.name}", path.parent.name not in partly
+        photos.append(Photo(name, image, np.reshape(rows, (-1, 4)), False, numeral_dice, fully))
     return photos

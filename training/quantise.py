@@ -15,7 +15,7 @@ from training.render.records import Array
 
 class _Batches(CalibrationDataReader):
     def __init__(self, batches: Iterable[dict[str, Array]]) -> None:
-        self._feeds = ({key: b[key] for key in ("pixels", "up") if key in b} for b in batches)
+        self._feeds = ({key: b[key] for key in b if key in ("pixels", "up")} for b in batches)
 
     def get_next(self) -> dict[str, Array] | None:
         return next(self._feeds, None)

@@ -1,11 +1,12 @@
 """Dice with a logo or plain pips, painted at any turn and slant, as the detector gives them."""
 
 import math
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
-from dicelens.vision.detect.close_up import with_crop
+from dicelens.vision.detect.close_up import crop_of
 from dicelens.vision.types import Die, DieDoubt, Marks, Reading
 from tests.colours.painted import DICE, LAMPS, TABLES, unnamed
 
@@ -54,7 +55,7 @@ def seen(shows, read_as=6, doubts=UNSURE, *, sides=6, marks=Marks.PIPS, lamp="wh
     picture = pasted(table, shows, (112, 109), 50, **how) * np.array(LAMPS[lamp]) ** 0.45
     (painted,) = unnamed(how.get("colour", "blue")).dice
     die = Die(110, 110, size, read_as, None, 0.9, doubts, painted.appearance, (), sides, marks)
-    return with_crop(picture.clip(0, 255).astype(np.uint8), die)
+    return replace(die, crop=crop_of(picture.clip(0, 255).astype(np.uint8), die, marks))
 
 
 def unread(shows, **how):

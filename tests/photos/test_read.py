@@ -164,6 +164,7 @@ def test_numeral_and_unread_dice_are_numbered_on_with_their_shapes(capsys):
         "2 blue d8 7 unsure of the shape",
         "3 green d% 00",
         "4 ? not read; type it",
+        "Move the camera closer.",
     ]
     assert reading_summary(reading) == "4 dice (1 not read), total 11 without it"
     assert reading_summary(Reading(99, 99, (), (d8, tens))) == "2 dice, total 7"

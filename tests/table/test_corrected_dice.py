@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 import dicelens
-from benchmarks.labels import labelled_photos
 from dicelens.calibration.faces.recognition import read_face
 from dicelens.calibration.naming import name_dice
 from dicelens.calibration.sets import store
@@ -16,6 +15,7 @@ from dicelens.vision.detect.close_up import from_png
 from dicelens.vision.types import DieDoubt, Marks
 from tests.colours.logos import seen, throw, unread
 from tests.colours.painted import taught
+from training.labels import labelled_photos
 from training.photos import load_photos
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
@@ -73,7 +73,8 @@ def test_the_export_is_what_the_benchmark_and_training_read(campaign, cli, tmp_p
     assert pipped == [(1, "blue"), (2, "green")]
     (other,) = json.loads((folder / "labels.json").read_text())["photos"][2]["others"]
     assert (other["sides"], other["value"]) == (6, 6)
-    assert [photo.dice[0][3] for photo in load_photos(folder.parent)][:2] == [1, 2]
+    assert [photo.dice[0][3] for photo in load_photos([folder.parent])][:2] == [1, 2]
+    assert not any(photo.fully_labelled for photo in load_photos([folder.parent]))
     assert "--overwrite" in cli("corrections", folder).err
 
 

@@ -75,7 +75,7 @@ def _chip_stack(style: Rng, rng: Rng) -> Record:
     for face in range(4):
         spots = rng.uniform(-1, 1, (int(rng.integers(3, 12)), 2)) * (0.65, half - 0.1)
         radius = style.uniform(0.07, 0.14)
-        _drill(thing, [(*(spot if face < 2 else spot[::-1]), radius) for spot in spots], face)
+        _drill(thing, [(u, v, radius) for u, v in (spots if face < 2 else spots[:, ::-1])], face)
     thing["scale"] = style.uniform(0.5, 1.1)
     return thing
 

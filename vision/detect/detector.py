@@ -87,7 +87,7 @@ def _on_their_tops(
     limits, (height, width) = nets.thresholds, image_rgb.shape[:2]
 
     def place(spot: Spot) -> complex:
-        return complex(spot.x - width / 2, spot.y - height / 2) / max(width, height)
+        return complex(spot.x - width / 2, spot.y - height / 2) / float(max(width, height))
 
     pipped = list(decision.pipped)
     outlines = [one.outline for one in decision.others if one.outline]

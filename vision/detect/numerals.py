@@ -43,7 +43,7 @@ class Text:
 
     @property
     def chances(self) -> Floats:
-        return (self.votes + _UNSEEN / len(TEXTS)) / (self.votes.sum() + _UNSEEN)
+        return np.asarray((self.votes + _UNSEEN / len(TEXTS)) / (self.votes.sum() + _UNSEEN))
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +72,7 @@ def read_texts(
                 for n, zoom in enumerate(_ZOOMS)
             ]
             votes = (text.votes / 2 + sum(one.votes for one in again)) / (len(again) + 0.5)
-            text = replace(again[0], votes=votes)
+            text = replace(again[0], votes=votes.astype(np.float32))
         texts.append(text)
     return texts
 
