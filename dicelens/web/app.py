@@ -21,6 +21,7 @@ from dicelens.web import discord_posts
 from dicelens.web.camera_routes import camera_routes
 from dicelens.web.errors import PageError
 from dicelens.web.following import following_routes
+from dicelens.web.game_routes import game_routes
 from dicelens.web.long_polls import LongPolls
 from dicelens.web.page_routes import page_routes
 from dicelens.web.public_routes import STATIC, public_routes
@@ -73,6 +74,7 @@ def build_app(room: Room, fittings: Fittings) -> FastAPI:
     app.include_router(page_routes(room, views, uploads), include_in_schema=False)
     app.include_router(following_routes(room, views, cameras, polls), include_in_schema=False)
     app.include_router(camera_routes(room, views, cameras, polls), include_in_schema=False)
+    app.include_router(game_routes(room), include_in_schema=False)
     _correct_media_types()
     app.mount("/static", StaticFiles(directory=STATIC))
     return app

@@ -72,7 +72,7 @@ def page_routes(room: Room, views: Views, uploads: Uploads) -> APIRouter:
     @router.get("/luck")
     def luck(typed: bool = True) -> list[dict[str, Any]]:
         """Each character's results against their odds. Secret rolls are left out."""
-        return [tally.to_json() for tally in counts[typed].luck()]
+        return [each.to_json() | {"title": title(each.game)} for each in counts[typed].luck()]
 
     @router.get("/examples")
     def examples(seat: SeatName = NO_SEAT) -> list[dict[str, Any]]:

@@ -87,7 +87,7 @@ def _open(seat: Seat, roll: Roll) -> Json:
     else:
         reading = turn.reading
         helps = advice(reading.doubts, reading.all_dice) if reading else ()
-        view |= {"status": "asking", "advice": list(helps)}
+        view |= {"status": "asking", "advice": list(helps), "rethrowing": turn.awaits_rethrow}
     setup = for_latest_throw(turn.setup, turn.answers.rethrows)
     wanted = lacking_shapes(setup, () if turn.answers.rethrows else turn.dice)
     return view | {"result": result, "dice": _dice(roll, result), "wanted_shapes": wanted}

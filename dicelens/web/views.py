@@ -120,6 +120,7 @@ class Views:
 def _setup(seat: Seat) -> Json:
     return seat.setup.to_json() | {
         "by_colour": seat.setup.by_colour,
+        "by_pool": seat.setup.plan.match == "sorted",
         "to_type": to_type(seat.setup),
     }
 

@@ -35,6 +35,7 @@ class About:
     caption. An `everyday` term is always in view, where a game has too many to show them all.
     A term that may be given `several` times keeps the first, and all of them in the field so named.
     A page starts a `preset` term at its first suggestion, or on, though it may be left out.
+    The suggestions of an `open` term are only examples.
     """
 
     help: str
@@ -46,6 +47,7 @@ class About:
     everyday: bool = False
     several: str | None = None
     preset: bool = False
+    open: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +95,7 @@ class Term:
             "everyday": self.about.everyday,
             "preset": self.required or self.about.preset,
             "several": bool(self.about.several),
+            "open": self.about.open,
             "suggest": self.about.suggest,
             "default": list(self.default or ()) if self.kind == "list" else self.default,
             "required": self.required,

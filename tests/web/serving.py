@@ -15,6 +15,7 @@ from dicelens.web.app import build_app
 from dicelens.web.camera_routes import camera_routes
 from dicelens.web.cameras import Cameras
 from dicelens.web.following import following_routes
+from dicelens.web.game_routes import game_routes
 from dicelens.web.long_polls import LongPolls
 from dicelens.web.page_routes import page_routes
 from dicelens.web.room import Room
@@ -118,6 +119,7 @@ def route_names(*, private=False):
             page_routes(room, views, Uploads()),
             following_routes(room, views, cameras, polls),
             camera_routes(room, views, cameras, polls),
+            game_routes(room),
         )
     paths = app.openapi()["paths"]
     public = [f"{method.upper()} {path}" for path, methods in paths.items() for method in methods]

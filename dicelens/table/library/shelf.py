@@ -1,4 +1,4 @@
-"""Finding spellbooks and oracles, and starting new ones."""
+"""Finding spellbooks, oracles and games, and starting new ones."""
 
 import os
 from collections.abc import Callable, Mapping, Sequence
@@ -24,17 +24,22 @@ class Shelf:
     """The players' files as they stand for one roll, however they change meanwhile.
 
     A spell in the user's folder hides a starter spell of its name, and one in `spellbooks` hides
-    both. Unless `open_paths`, any other file is found by name alone, never by a path.
+    both. Unless `open_paths`, any other file is found by name alone, never by a path. `games` stand
+    in for any files of their names.
     """
 
     def __init__(
-        self, spellbooks: Sequence[str | os.PathLike[str]] = (), *, open_paths: bool = False
+        self,
+        spellbooks: Sequence[str | os.PathLike[str]] = (),
+        *,
+        open_paths: bool = False,
+        games: Mapping[str, GameFile] | None = None,
     ) -> None:
         self._spellbooks = [Path(path).expanduser() for path in spellbooks]
         self._open_paths = open_paths
         self._spells: dict[bool, Mapping[str, Spell]] = {}
         self._oracles: dict[str, OracleSheet] = {}
-        self._games: dict[str, GameFile] = {}
+        self._games = dict(games or {})
 
     def spells(self, *, starter: bool = True) -> Mapping[str, Spell]:
         """Every spell by its folded name, with or without those of the starter book."""
@@ -81,8 +86,13 @@ def start_file(kind: FileKind, name: str) -> Path:
     path = Path(name).expanduser() if name.lower().endswith(".toml") else own_path(kind, name)
     if path.exists():
         raise LibraryError(f"{path} is already there. Edit it, or choose another name.")
-    write_atomically(path, (_SHIPPED / "templates" / f"{kind}.toml").read_bytes())
+    write_atomically(path, template(kind).read_bytes())
     return path
+
+
+def template(kind: FileKind) -> Path:
+    """The file that a new one starts as."""
+    return _SHIPPED / "templates" / f"{kind}.toml"
 
 
 def own_path(kind: FileKind, name: str) -> Path:

@@ -31,7 +31,7 @@ _Model = TypeVar("_Model", bound=BaseModel)
 
 def load(path: Path) -> dict[str, Any]:
     """As `parse`, from a file."""
-    return parse(_decode(path), path)
+    return parse(decode(read_bounded(path, LARGEST_MB, LibraryError), path), path)
 
 
 def parse(typed: str, origin: Path | str) -> dict[str, Any]:
@@ -89,16 +89,16 @@ def checked(model: type[_Model], table: object) -> _Model:
         raise RuleError(f'"{field}" {fault}. {fields[field].description}') from error
 
 
-def _decode(path: Path) -> str:
-    data = read_bounded(path, LARGEST_MB, LibraryError)
+def decode(data: bytes, origin: Path | str) -> str:
+    """A file's text."""
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         return data.decode("utf-16" if wide else "utf-8-sig")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise LibraryError(
-            f"{path} is not UTF-8 text (see line {line}), so its accents could be read in several "
-            "ways. Save it again as UTF-8."
+            f"{origin} is not UTF-8 text (see line {line}), so its accents could be read in "
+            "several ways. Save it again as UTF-8."
         ) from error
 
 

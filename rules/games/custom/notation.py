@@ -69,7 +69,9 @@ class Notation(Game):
     title: ClassVar[str] = "Dice notation"
     example: ClassVar[str] = "2d20kh1+5 --dice 18,12"
 
-    notation: Annotated[str, About("Which dice, and how they are read.", suggest="notations")]
+    notation: Annotated[
+        str, About("Which dice, and how they are read.", suggest="notations", open=True)
+    ]
 
     @classmethod
     def suggestions(cls, at: Situation) -> Mapping[str, Iterable[str]]:

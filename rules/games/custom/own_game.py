@@ -43,7 +43,12 @@ class OwnGame(Game):
     pushable: ClassVar[bool] = True
     uses: ClassVar[tuple[str, ...]] = ("abilities", "carried")
 
-    game: Annotated[str, About("A game's name, or its TOML file.", suggest="games")]
+    game: Annotated[
+        str,
+        About(
+            "A game's name, or its TOML file.", suggest="games", label="Which game", everyday=True
+        ),
+    ]
     _: KW_ONLY
     term: Annotated[
         Sequence[str],

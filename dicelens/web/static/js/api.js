@@ -103,11 +103,12 @@ function send(path, options) {
   return queue;
 }
 
-async function request(url, options) {
+export async function request(url, options) {
   const response = await fetch(url, options).catch(() => Promise.reject(new Error(UNREACHABLE)));
   const answer = await response.json().catch(() => null);
   if (response.ok && answer) return answer;
-  throw new Error(answer?.error ?? `The table refused that: ${response.statusText}.`);
+  const why = answer?.error ?? `The table refused that: ${response.statusText}.`;
+  throw Object.assign(new Error(why), { status: response.status });
 }
 
 function show(view) {

@@ -4,10 +4,11 @@ import { fetched } from "./api.js";
 import { hint, section } from "./controls.js";
 import { swatch } from "./die.js";
 import { h } from "./dom.js";
+import { ui } from "./store.js";
 import { capital } from "./words.js";
 
 export function fairnessSection() {
-  const tallies = fetched("stats");
+  const tallies = fetched("stats", { typed: !ui.seenDiceOnly });
   return section(
     "Fairness",
     null,

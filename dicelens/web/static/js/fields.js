@@ -64,7 +64,10 @@ function choiceInput(title, term, value, onchange) {
 function wordsInput(title, term, value, onchange, free) {
   if (!term.suggestions.length || term.open) {
     const oninput = free ? (event) => onchange(event.target.value) : null;
-    return textInput(title, value ?? "", onchange, { oninput, required: term.required });
+    const input = textInput(title, value ?? "", onchange, { oninput, required: term.required });
+    if (free || !term.suggestions.length) return input;
+    const example = (each) => chip(each === value, () => onchange(each), each);
+    return h(".stack", input, group("chips", `${title}: examples`, term.suggestions.map(example)));
   }
   const own = term.suggest === "spells" && value?.includes("=");
   const names = new Set([...term.suggestions, ...(value && !own ? [value] : [])]);

@@ -7,6 +7,7 @@ import { h } from "./dom.js";
 import { openEdit } from "./edits.js";
 import { icon } from "./icons.js";
 import { bringIntoView, question } from "./questions.js";
+import { rethrowButton } from "./rethrow.js";
 import { called, chosenGame } from "./store.js";
 import { capital, isOpen } from "./words.js";
 
@@ -100,6 +101,7 @@ function followUps(view, roll) {
     stamp && again && button("small primary", { onclick: () => act("rescore", { stamp }) }, again),
     !open && view.intent.due && h("span.badge.brass", view.intent.due),
     surged && button("small", { onclick: keepSurge }, icon("spell"), "Save as a spell"),
+    rethrowButton(roll),
     open && button("small quiet", { onclick: () => act("discard", { stamp }) }, discarding),
   ];
 }

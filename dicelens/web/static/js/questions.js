@@ -92,6 +92,12 @@ function lineUp(roll, dice, tap) {
   return group("line-up", title, tap && h("span", title), h(".suspects", dice.map(tile)));
 }
 
+/** The colour, or else the name, of the pool that a question says is short of dice. */
+function shortPool({ setup }, id) {
+  const need = setup.by_pool && setup.needs.find(({ role }) => id.startsWith(`too-few:${role}:`));
+  return need ? (need.colours[0] ?? need.role) : null;
+}
+
 function answers(view, roll, { id, kind, acceptable }, named, wanted) {
   const [{ stamp }, [die]] = [roll, named];
   // Giving a value settles every doubt about it, where accepting would take a tap for each.
@@ -106,7 +112,7 @@ function answers(view, roll, { id, kind, acceptable }, named, wanted) {
     unread && h("span", `Die ${die.number} shows`),
     (unread || kind === "sides" || OF_VALUE.includes(kind)) && values(roll, die),
     kind === "colour" && colours(view, roll, die),
-    addable && [h("span", "Add one that shows"), missedDie(roll, wanted ?? null)],
+    addable && [h("span", "Add one that shows"), missedDie(roll, wanted ?? shortPool(view, id))],
     kind === "maybe-not-a-die" && remover(roll, die, "It is no die"),
     kind === "doubled" && wanted && named.map((each) => remover(roll, each, removing(each))),
     asRead && button("primary small", { onclick: accept }, ACCEPTING[kind] ?? "It is right"),

@@ -16,11 +16,11 @@ import { swatch } from "./die.js";
 import { h } from "./dom.js";
 import { field, isMoot } from "./fields.js";
 import { addCharacter } from "./forms.js";
+import { editorButtons } from "./game_editor.js";
 import { icon } from "./icons.js";
+import { odds } from "./odds.js";
 import { called, change, chosenGame, ui } from "./store.js";
-import { label, percent, toneOf } from "./words.js";
-
-const LONGEST_FRACTION = 13;
+import { label } from "./words.js";
 
 export function setupPane(view) {
   const game = chosenGame(view);
@@ -56,7 +56,7 @@ function actors({ state, intent }) {
   );
 }
 
-function terms({ intent }, game) {
+function terms({ intent, setup }, game) {
   const values = { ...intent.terms, ...ui.unsentTerms };
   const notOneself = (term) =>
     term.suggest === "characters"
@@ -64,7 +64,10 @@ function terms({ intent }, game) {
       : term;
   const asked = game.terms.map(notOneself).filter((term) => !isMoot(term, values[term.name]));
   const everyday = (term) => term.everyday || !game.terms.some((each) => each.everyday);
-  const input = (term) => field(term, values[term.name], (value) => setTerm(term.name, value));
+  const input = (term) => [
+    field(term, values[term.name], (value) => setTerm(term.name, value)),
+    term.suggest === "games" && editorButtons(term, values[term.name]),
+  ];
   const others = asked.filter((term) => !everyday(term));
   const set =
     others.filter(({ name, default: usual }) => (values[name] ?? usual) !== usual).length +
@@ -81,6 +84,7 @@ function terms({ intent }, game) {
     ".fields",
     { key: game.name },
     asked.filter(everyday).map(input),
+    (setup.own_terms ?? unlisted(game, values)).map(input),
     h(
       "details.more",
       h("summary", "More terms", set > 0 && h("span.badge", `${set} set`)),
@@ -93,6 +97,14 @@ function terms({ intent }, game) {
       ),
     ),
   );
+}
+
+/** While a file's terms are refused, those that were set must stay at hand, to mend or to empty. */
+function unlisted(game, values) {
+  const whole = { kind: "whole", minimum: -Infinity, maximum: Infinity, default: null };
+  return Object.keys(values)
+    .filter((name) => !game.terms.some((term) => term.name === name))
+    .map((name) => ({ ...whole, name, label: label(name) }));
 }
 
 /** Shows the value at once, so that quick taps on a stepper add up. */
@@ -122,27 +134,7 @@ function plan(setup) {
     setup.steps.length > 0 && hint(setup.steps.join(" ")),
     setup.count === 0 &&
       button("primary", { onclick: () => act("type-dice", { dice: "" }) }, "Resolve with no throw"),
-    even ? hint(`Each answer has a chance of ${bars[0].fraction}.`) : odds(setup.odds),
+    even ? hint(`Each answer has a chance of ${bars[0].fraction}.`) : odds(setup),
     ready,
-  );
-}
-
-function odds(chances) {
-  if (!chances) return hint("State the pool to see the odds.");
-  const bar = (chance, tone) =>
-    h(
-      "li.bar",
-      { class: tone, title: chance.fraction },
-      h("span", label(chance.label)),
-      h("small", chance.fraction.length <= LONGEST_FRACTION && chance.fraction),
-      h("b", percent(chance)),
-      h("i", { style: { "--share": `${chance.percent}%` } }),
-    );
-  return h(
-    "ul.odds",
-    { "aria-label": "Odds" },
-    chances.bars.map((chance) => bar(chance, toneOf(chance.label))),
-    chances.compare.length > 0 && h("li.compare", "Success, with and without trading"),
-    chances.compare.map((chance) => bar(chance, "plain")),
   );
 }

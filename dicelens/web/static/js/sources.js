@@ -79,7 +79,9 @@ function typedInput({ setup }) {
     ? setup.needs.map(({ role }, at) => `${called(role)} ${(at % 6) + 1}`)
     : [6, 3, 2, 5, 1, 4].slice(0, setup.count || 3);
   const shapes = shapesOf(setup);
-  if (shapes.some((sides) => sides !== 6)) {
+  if (setup.by_pool) {
+    example = thrownPools(setup).map((need) => inPool(setup, need, facesOf(need.sides).at(-2)));
+  } else if (shapes.some((sides) => sides !== 6)) {
     example = shapes.map((sides) => typedDie(null, sides, facesOf(sides).at(-2)));
   }
   return textInput("Type dice", ui.typed, () => {}, {
@@ -89,6 +91,15 @@ function typedInput({ setup }) {
     maxlength: 30000,
     oninput: (event) => change({ typed: event.target.value }),
   });
+}
+
+const thrownPools = ({ needs }) => needs.filter(({ count, open }) => count || open);
+
+/** A die of one of a game's pools, typed with no more than it takes to get there. */
+function inPool({ needs }, { role, sides, colours: [colour] }, face) {
+  const isPlain = needs.every((need) => need.sides === 6);
+  const name = colour ?? (needs.length > 1 && isPlain ? role : null);
+  return typedDie(name, isPlain ? null : sides, face);
 }
 
 const rollButton = () => button("primary", { type: "submit", disabled: !ui.typed.trim() }, "Roll");
@@ -120,6 +131,12 @@ function openPad() {
       faceButtons(role, { colour: role, value }, put),
     );
   };
+  const byPool = (setup) =>
+    thrownPools(setup).map((need) => {
+      const { role, sides, colours: [colour] } = need;
+      const add = (face) => write([...entries(), inPool(setup, need, face)]);
+      return h(".pad-row", h("span", colour && swatch(colour), role), faceButtons(role, { colour, sides }, add));
+    });
   const anyDice = (view) => {
     const colour = ui.colourToAdd;
     const wanted = shapesOf(view.setup);
@@ -149,7 +166,9 @@ function openPad() {
       "form.fields.pad",
       { onsubmit: submit(rollTyped) },
       hint(view.setup.pick_up ?? view.setup.problem),
-      view.setup.by_colour ? view.setup.needs.map(byColour) : anyDice(view),
+      view.setup.by_colour && view.setup.needs.map(byColour),
+      view.setup.by_pool && byPool(view.setup),
+      !view.setup.by_colour && !view.setup.by_pool && anyDice(view),
       h(
         ".typing.pinned",
         typedInput(view),

@@ -6,6 +6,7 @@ import { useCameraButton } from "./camera.js";
 import { button, hint, prose } from "./controls.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
+import { isForegone } from "./odds.js";
 import { viewport } from "./picture.js";
 import { afterword, prompt } from "./prompts.js";
 import { misnaming } from "./questions.js";
@@ -36,8 +37,9 @@ export function stage(view) {
 }
 
 /** What a roll's heading says, which is also what a screen reader hears first. */
-export function headlineOf({ status, result }) {
+export function headlineOf({ status, result, rethrowing }) {
   if (status === "stuck") return "This roll cannot be scored";
+  if (rethrowing) return "Throw them again";
   if (misnaming(result)) return "Check a colour, please";
   if (result.questions?.[0]?.kind === "no-dice" && result.questions[0].dice.length) {
     return "Not read: type it";
@@ -67,8 +69,10 @@ function playing(view) {
 
 function nextRoll(view) {
   const { intent, setup } = view;
-  const game = intent.terms.spell ?? chosenGame(view).title;
-  const bars = setup.odds?.bars.length <= MOST_ODDS ? setup.odds.bars : null;
+  const { terms, title } = chosenGame(view);
+  const game = intent.terms[terms.find(({ preset }) => preset)?.name] ?? title;
+  const isShort = setup.odds?.bars.length <= MOST_ODDS && !isForegone(setup.odds.bars);
+  const bars = isShort ? setup.odds.bars : null;
   const odds = bars?.map((chance) => `${label(chance.label)} ${percent(chance)}`);
   return h(
     "button.next-roll.narrow-only",

@@ -19,6 +19,7 @@ export const ui = {
   everyTracker: false,
   logLength: 25,
   spellSearch: "",
+  seenDiceOnly: false, // in the statistics
 };
 
 let draw = () => {};

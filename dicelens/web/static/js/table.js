@@ -12,6 +12,7 @@ import { fairnessSection } from "./fairness.js";
 import { header } from "./header.js";
 import { icon } from "./icons.js";
 import { logPane } from "./log.js";
+import { luckSection } from "./luck.js";
 import { setsSection } from "./sets.js";
 import { setupPane } from "./setup.js";
 import { sheetsPane } from "./sheets.js";
@@ -30,7 +31,7 @@ const PANES = {
   dice: {
     title: "Dice",
     picture: "palette",
-    content: (view) => [setsSection(view), fairnessSection()],
+    content: (view) => [setsSection(view), luckSection(), fairnessSection()],
   },
 };
 

@@ -24,8 +24,8 @@ export function capital(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-/** `all_or_nothing` as "All or nothing". */
-export const label = (name) => capital(name.replace(/[_-]/g, " "));
+/** `all_or_nothing` as "All or nothing". A number keeps its sign. */
+export const label = (name) => capital(name.replace(/(\D)[_-]/g, "$1 "));
 
 export const signed = (number) => (number < 0 ? `−${-number}` : `+${number}`);
 
