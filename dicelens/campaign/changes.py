@@ -8,6 +8,8 @@ from typing import Any, Self
 from dicelens.rules.core.elements import ELEMENTS, describe, recipe_words
 from dicelens.rules.core.state import State
 
+# Each surge overwrites this whatever it held, so nothing builds on it.
+LAST_SURGE = ("last_surge",)
 _SHEET_WORDS = {"magic": "Magic", "max_magic": "Magic after a rest"}
 
 
@@ -22,6 +24,20 @@ class Change:
     def reversed(self) -> "Change":
         """The change that undoes this one."""
         return Change(self.path, self.after, self.before)
+
+    def overlaps(self, other: "Change") -> bool:
+        """Whether both change one value, or one lies within the other's."""
+        within = self.path[: len(other.path)] == other.path[: len(self.path)]
+        return within and self.path != LAST_SURGE
+
+    def fits(self, state: State) -> bool:
+        """Whether the state holds the value that it starts from."""
+        holder = state.to_json()
+        for key in self.path[:-1]:
+            if key not in holder:
+                return False
+            holder = holder[key]
+        return self.path == LAST_SURGE or holder.get(self.path[-1]) == self.before
 
     def __str__(self) -> str:
         before, after = self.before, self.after
@@ -93,7 +109,7 @@ def apply(state: State, changes: Iterable[Change]) -> State:
 
 
 def _differ(path: tuple[str, ...], before: Any, after: Any) -> Iterator[Change]:
-    if isinstance(before, dict) and isinstance(after, dict) and path != ("last_surge",):
+    if isinstance(before, dict) and isinstance(after, dict) and path != LAST_SURGE:
         for key in before | after:
             yield from _differ((*path, key), before.get(key), after.get(key))
     elif before != after:

@@ -22,6 +22,12 @@ def keep(db: sqlite3.Connection, entry: int, dice: Iterable[CorrectedDie]) -> No
     db.executemany("INSERT INTO corrected_dice VALUES (?, ?, ?, ?, ?, ?)", rows)
 
 
+def copy_dice(db: sqlite3.Connection, entry: int, redone: int) -> None:
+    """Give an entry's dice to the one that redoes it as well."""
+    rows = db.execute("SELECT * FROM corrected_dice WHERE entry = ?", (entry,)).fetchall()
+    keep(db, redone, (CorrectedDie(*die) for _, *die in rows))
+
+
 def standing(db: sqlite3.Connection) -> list[tuple[int, CorrectedDie]]:
     """Each die with its entry's number, oldest first, but for those of rolls that were undone."""
     if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'corrected_dice'").fetchone():

@@ -60,12 +60,31 @@ class Entry:
         return tuple(change.reversed() for change in reversed(self.changes))
 
     def builds_on(self, earlier: "Entry") -> bool:
-        """Whether it changed a value that the earlier entry had, or one within or around that."""
+        """Whether it changed a value that the earlier entry had, or is by a character it made."""
         return any(
-            mine.path[: len(theirs.path)] == theirs.path[: len(mine.path)]
-            for mine in self.changes
+            theirs.path == ("characters", self.actor)
+            or any(mine.overlaps(theirs) for mine in self.changes)
             for theirs in earlier.changes
         )
+
+    @property
+    def renames(self) -> tuple[str, str] | None:
+        """A character's old name and new one, if it gave one."""
+        sheets = [each for each in self.changes if each.path[:-1] == ("characters",)]
+        match sorted(sheets, key=lambda change: change.before is None):
+            case [gone, come] if gone.after is None and come.before is None:
+                return gone.path[1], come.path[1]
+        return None
+
+    @property
+    def title(self) -> str:
+        """Its summary, after whose it is."""
+        return f"{self.actor}: {self.summary}" if self.actor and self.game else self.summary
+
+    @property
+    def mention(self) -> str:
+        """What anyone may be told of it, such as `7 (Ada: Success)`."""
+        return f"{self.id} ({'a secret roll' if self.secret else self.title})"
 
     def to_json(self) -> dict[str, Any]:
         """The entry as `dicelens history --json` prints it."""

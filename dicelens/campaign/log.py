@@ -10,11 +10,12 @@ from datetime import UTC, datetime
 from typing import Any
 
 from dicelens.campaign.catalogue import campaign_path, current_name
-from dicelens.campaign.changes import Change, apply
-from dicelens.campaign.corrected_dice import CorrectedDie, keep, standing
+from dicelens.campaign.changes import LAST_SURGE, Change, apply
+from dicelens.campaign.corrected_dice import CorrectedDie, copy_dice, keep, standing
 from dicelens.campaign.database import damaged, reading, writing
 from dicelens.campaign.entry import Entry
 from dicelens.campaign.errors import CampaignError
+from dicelens.rules.core.elements import Recipe
 from dicelens.rules.core.state import State
 
 _UNDONE = "EXISTS (SELECT 1 FROM entries AS later WHERE later.undoes = entries.id)"
@@ -23,6 +24,7 @@ _SELECT = f"""
     SELECT id, time, kind, actor, secret, digest, undoes, CAST(body AS BLOB), checksum, {_UNDONE},
         EXISTS (SELECT 1 FROM pictures WHERE entry = entries.id)
     FROM entries"""
+_SURGED = """instr(body, '"path":["last_surge"]')"""
 _FIRST_PAGE, _PAGE = 16, 500
 _LARGEST_ID = 2**63 - 1
 
@@ -42,7 +44,7 @@ class CampaignLog:
         self._before_undo = before_undo
 
     def state(self, without: int | None = None) -> State:
-        """The characters and trackers as they now stand, or would if that entry were undone."""
+        """The characters and trackers as they now stand, or as that standing entry found them."""
         with reading(self.path) as db:
             return self._state_without(db, self._standing(db, without) if without else None)
 
@@ -56,13 +58,15 @@ class CampaignLog:
     ) -> Entry:
         """Add the entry that `draft` makes of the latest state, while other writers wait.
 
-        The entry that it is `replacing`, if that still stands, is undone in the same transaction.
+        The entry that it is `replacing`, if that still stands, is undone in the same transaction,
+        and `draft` is given the state that that one found.
         """
         with writing(self.path) as db:
             old = self._standing(db, replacing) if replacing else None
             entry = draft(self._state_without(db, old))
             if old is not None:
                 self._reverse(db, old)
+                self._refuse_if_overtaken(db, entry, old.id)
             entry = self._append(db, entry, picture)
             keep(db, entry.id, corrected)
             return entry
@@ -78,10 +82,41 @@ class CampaignLog:
             self._refuse_if_built_on(db, old)
             return self._reverse(db, old)
 
+    def redo(self, number: int) -> Entry:
+        """Add a copy of an entry that was undone. What its roll had taught is not learnt again."""
+        old, picture = self.entry(number), self.picture(number)
+        with writing(self.path) as db:
+            if not old.undone:
+                raise CampaignError(f"Entry {number} was not undone, so there is nothing to redo.")
+            if old.actor is not None:
+                self._state(db).named(old.actor)
+            for later in self._select(db, f"{_STANDS} AND digest = ?", old.digest):
+                if {die.number for die in later.dice} & {die.number for die in old.dice} - {None}:
+                    raise CampaignError(f"Those dice were scored again, as entry {later.mention}.")
+            self._refuse_if_overtaken(db, old, old.id)
+            copy = self._append(db, replace(old, lessons=(), undone=False), picture)
+            copy_dice(db, number, copy.id)
+            return copy
+
+    def last_surge(self, counts: Callable[[Entry], bool]) -> Recipe | None:
+        """The latest surge that stands, among the entries for which `counts` holds."""
+        with reading(self.path) as db:
+            return self._last_surge(db, counts)
+
     def last_standing(self) -> Entry | None:
         """The latest roll or edit that was not undone."""
         with reading(self.path) as db:
             return self._standing(db, None)
+
+    def latest(
+        self, wanted: Callable[[int, bool], bool], *, rolls: bool = False, after: int = 0
+    ) -> Entry | None:
+        """The latest standing entry, or roll, that is `wanted` by its id and its being secret."""
+        where = f"{_STANDS} AND (kind = 'roll' OR NOT ?) AND id > ? ORDER BY id DESC"
+        with reading(self.path) as db:
+            rows = db.execute(f"SELECT id, secret FROM entries WHERE {where}", (rolls, after))
+            found = next((number for number, secret in rows if wanted(number, secret)), None)
+            return self._standing(db, found) if found else None
 
     def stands(self, number: int) -> bool:
         """Whether there is a roll or an edit with this id that was not undone."""
@@ -116,6 +151,10 @@ class CampaignLog:
         if not found:
             raise CampaignError(f"There is no entry {number}. List them with: dicelens history")
         return found[0]
+
+    def is_of_a_roll(self, entry: Entry) -> bool:
+        """Whether an entry is a roll, or takes one back."""
+        return (self.entry(entry.undoes) if entry.undoes else entry).kind == "roll"
 
     def actors(self) -> list[str]:
         """Everyone who has rolled, whether or not they are still a character."""
@@ -169,21 +208,50 @@ class CampaignLog:
         if old is None:
             return self._state(db)
         self._refuse_if_built_on(db, old)
-        return apply(self._state(db), old.reversal)
+        since = self._select(db, "id >= ? ORDER BY id DESC", old.id)
+        return apply(self._state(db), (change for entry in since for change in entry.reversal))
 
     def _refuse_if_built_on(self, db: sqlite3.Connection, old: Entry) -> None:
         for later in self._select(db, f"{_STANDS} AND id > ? ORDER BY id DESC", old.id):
             if later.builds_on(old):
                 raise CampaignError(
-                    f"Entry {later.id} builds on what entry {old.id} changed. Undo it first."
+                    f"Entry {later.mention} builds on what entry {old.id} changed. Undo it first."
                 )
+
+    def _refuse_if_overtaken(self, db: sqlite3.Connection, entry: Entry, since: int) -> None:
+        """An entry that was made for an earlier state must find its values as they were then."""
+        state = self._state(db)
+        if all(change.fits(state) for change in entry.changes):
+            return
+        later = self._select(db, f"{_STANDS} AND id > ? ORDER BY id DESC", since)
+        cause = next((f"Entry {e.mention}" for e in later if e.builds_on(entry)), None)
+        raise CampaignError(
+            f"{cause} has since changed what this one changes. Undo it first."
+            if cause
+            else "An entry that this one builds on has been undone. Redo that first."
+        )
+
+    def _last_surge(self, db: sqlite3.Connection, counts: Callable[[Entry], bool]) -> Recipe | None:
+        surges = filter(counts, self._select(db, f"{_STANDS} AND {_SURGED} ORDER BY id DESC"))
+        changes = (change for entry in surges for change in entry.changes)
+        return next((change.after for change in changes if change.path == LAST_SURGE), None)
+
+    def _reversal(self, db: sqlite3.Connection, old: Entry) -> Iterator[Change]:
+        """Surges may be undone in any order, so the last one is looked up."""
+        for change in old.reversal:
+            if change.path != LAST_SURGE:
+                yield change
+                continue
+            now, left = self._state(db).last_surge, self._last_surge(db, lambda e: e.id != old.id)
+            if now != left:
+                yield Change(LAST_SURGE, now, left)
 
     def _reverse(self, db: sqlite3.Connection, old: Entry) -> Entry:
         self._before_undo(old)
         entry = Entry(
             "undo",
             f"Undid {old.id}: {old.summary}",
-            old.reversal,
+            tuple(self._reversal(db, old)),
             actor=old.actor,
             secret=old.secret,
             lessons=old.lessons,

@@ -166,7 +166,7 @@ def _show(store: CampaignLog, entries: list[Entry], *, working: bool) -> None:
         return
     rows = []
     for entry in entries:
-        lines = [f"{entry.actor}: {entry.summary}" if entry.actor and entry.game else entry.summary]
+        lines = [entry.title]
         lines[0] += " (secret)" * entry.secret + " (undone)" * entry.undone
         if entry.kind == "roll":
             faces = ", ".join(map(str, entry.dice)) or "no dice"

@@ -8,30 +8,41 @@ from dicelens.rules.core.outcome import Outcome
 from dicelens.table.request import Request
 
 Terms = Mapping[str, Any]
-_MOST_REMEMBERED = 50
 
 
 @dataclass(frozen=True, slots=True)
 class Effect:
-    """What a finished roll did to the set-up, so that undoing its `entry` can put that back."""
+    """What a finished roll did to the set-up, so that undoing its `entry` can put that back.
+
+    If it `led_on` to another roll, that is `follow_up`; files of earlier versions do not say which.
+    """
 
     entry: int | None
     request: Request
     carried: Terms = field(default_factory=dict)
     led_on: bool = False
+    follow_up: Request | None = None
+
+    @property
+    def is_nothing(self) -> bool:
+        """Whether the roll left the set-up as it was."""
+        request = self.request
+        return not (self.carried or self.led_on or request.due or request.note or _spent(request))
 
 
 @dataclass(slots=True)
 class NextRoll:
     """`agreed` is the player's own set-up. A `follow_up`, which a roll called for, comes first.
 
-    `other_terms` are those last used in the other games, and `effects` those of the latest rolls.
+    `other_terms` are those last used in the other games, and `effects` those of the rolls that
+    stand. `undone` are those of the rolls taken back since the last was made.
     """
 
     agreed: Request
     follow_up: Request | None = None
     other_terms: dict[str, Terms] = field(default_factory=dict)
     effects: list[Effect] = field(default_factory=list)
+    undone: list[Effect] = field(default_factory=list)
 
     @property
     def request(self) -> Request:
@@ -65,6 +76,12 @@ class NextRoll:
                 for game, terms in self.other_terms.items()
             }
 
+    def rename(self, old: str, new: str) -> None:
+        """A character has a new name, and keeps all that was set up for them."""
+        self.agreed = self.agreed.renamed(old, new)
+        self.follow_up = self.follow_up and self.follow_up.renamed(old, new)
+        self.effects = [replace(e, request=e.request.renamed(old, new)) for e in self.effects]
+
     def return_to(self, request: Request) -> None:
         """Set up an earlier request again, as it was."""
         if request.due:
@@ -76,15 +93,16 @@ class NextRoll:
 
     def move_on(self, request: Request, outcome: Outcome, entry: int | None) -> None:
         """A roll is finished: what it used up lapses, and any roll that it calls for is due."""
-        effect = Effect(entry, request, outcome.carries, outcome.leads_to is not None)
-        self.effects = [*self.effects, effect][-_MOST_REMEMBERED:]
-        self._exchange(request, _spent(request), effect.carried)
-        if self.agreed.note == request.note:
-            self.agreed = replace(self.agreed, note="")
-        if due := outcome.leads_to:
-            self.follow_up = replace(request, game=due.game, terms={}, note="", due=due.prompt)
-        elif request.due:
-            self.follow_up = None
+        due = outcome.leads_to
+        follow_up = due and replace(request, game=due.game, terms={}, note="", due=due.prompt)
+        self.undone = []
+        self._apply(Effect(entry, request, outcome.carries, due is not None, follow_up))
+
+    def redo(self, entry: int, copy: int) -> None:
+        """A roll that was taken back stands again as the entry `copy`."""
+        if effect := next((each for each in self.undone if each.entry == entry), None):
+            self.undone.remove(effect)
+            self._apply(replace(effect, entry=copy))
 
     def go_back(self, entry: int | None) -> None:
         """The latest roll with this entry is taken back, and so is what it did to the set-up."""
@@ -92,6 +110,7 @@ class NextRoll:
         if effect is None:
             return
         self.effects = [each for each in self.effects if each is not effect]
+        self.undone.append(effect)
         request = effect.request
         self._exchange(request, effect.carried, _spent(request))
         if request.due:
@@ -100,6 +119,15 @@ class NextRoll:
             self.follow_up = None
         if self.agreed.actor == request.actor:
             self.agreed = replace(self.agreed, note=self.agreed.note or request.note)
+
+    def _apply(self, effect: Effect) -> None:
+        request = effect.request
+        self.effects = [*(each for each in self.effects if not each.is_nothing), effect]
+        self._exchange(request, _spent(request), effect.carried)
+        if self.agreed.note == request.note:
+            self.agreed = replace(self.agreed, note="")
+        if effect.follow_up or request.due:
+            self.follow_up = effect.follow_up
 
     def _exchange(self, request: Request, out: Terms, into: Terms) -> None:
         """Among the terms of that roll's game. Those set since the roll are left as they are."""

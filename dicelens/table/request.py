@@ -42,6 +42,10 @@ class Request:
         """Without what holds for one roll only."""
         return replace(self, terms=self.rules.terms_for_next_roll(self.terms), note="")
 
+    def renamed(self, old: str, new: str) -> Self:
+        """With its roller's new name, if it is they who were renamed."""
+        return replace(self, actor=new) if self.actor == old else self
+
     def prepare(self, table: Table, replaces: int | None = None) -> Setup:
         """The roll on the campaign as it now stands."""
         return table.prepare(

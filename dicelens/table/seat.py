@@ -114,6 +114,16 @@ class Seat:
         """Give the dice to a character, or to nobody."""
         self.next_roll.pass_to(self.table.state().named(typed) if typed else None)
 
+    def follow_renaming(self, old: str, new: str) -> None:
+        """Go on playing a character under their new name."""
+
+        def renamed(roll: Roll) -> Roll:
+            return roll if roll.replaces else replace(roll, request=roll.request.renamed(old, new))
+
+        self.next_roll.rename(old, new)
+        self.open = self.open and renamed(self.open)
+        self.offers = {why: Offer(why, renamed(offer.roll)) for why, offer in self.offers.items()}
+
     def set_terms(self, terms: Mapping[str, Any]) -> None:
         """Change some of the game's terms. An empty one is taken away."""
         merged = self.request.rules.terms_changed(self.request.terms, terms)
@@ -140,8 +150,15 @@ class Seat:
         else:
             self._advance(alone, displaced=self.open)
 
-    def take_photo(self, shot: Shot) -> None:
-        """A photo makes a new roll. Dice that were typed for it beforehand join in."""
+    def take_photo(self, shot: Shot, sent_for: Request | None = None) -> None:
+        """A photo makes a new roll. Dice that were typed for it beforehand join in.
+
+        It belongs to the set-up that it was `sent_for`, which may have changed while it was read.
+        """
+        if sent_for is not None and sent_for != self.request:
+            self._retry_refused()
+            self._advance(Roll(sent_for, shot), keep_faulty=True, displaced=self.open)
+            return
         self.make_way()
         alone, held = Roll(self.request, shot), self._in_play()
         if held and held.latest_shot is None and self._completes(held, alone):
@@ -278,6 +295,16 @@ class Seat:
         self.catch_up()
         self._publish(Event.of(undo, self.name))
         return undo
+
+    def redo(self, entry: int) -> Entry:
+        """Make an entry that was undone stand again, as a new one."""
+        copy = self.table.campaign.redo(entry)
+        self.next_roll.redo(entry, copy.id)
+        if self.last and self.last.entry == entry:
+            self.last = replace(self.last, entry=copy.id, stamp=new_stamp())
+        self.catch_up()
+        self._publish(Event.of(copy, self.name))
+        return copy
 
     def _in_play(self) -> Roll | None:
         """The open roll, if new dice could belong to it."""

@@ -1,7 +1,7 @@
 """The table: games, colours and a campaign together. The CLI and the page are faces on it."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -92,7 +92,7 @@ class Table:
 
         `bind` holds bindings for this roll, such as `"red=Ada"`. With `only`, just those colours
         or pools count. `beside` names other characters whose dice lie in the same throw. A roll
-        that `replaces` an entry is made on the campaign as it would be without that entry.
+        that `replaces` an entry is made on the campaign as that entry found it.
         """
         if isinstance(game, str):
             game = GAMES[pick("game", game, GAMES)].from_json(terms or {})
@@ -166,14 +166,24 @@ class Table:
         )
         return replace(entry, lessons=learn(lessons))
 
-    def edit(self, edit: str, terms: Mapping[str, object] | None = None) -> Entry:
-        """Change a sheet or tracker by hand. `forms` lists the edits and their terms."""
+    def edit(
+        self,
+        edit: str,
+        terms: Mapping[str, object] | None = None,
+        may_see: Callable[[Entry], bool] | None = None,
+    ) -> Entry:
+        """Change a sheet or tracker by hand. `forms` lists the edits and their terms.
+
+        With `may_see`, the edit learns nothing of the dice of other rolls than those.
+        """
         form = EDITS[pick("edit", edit, EDITS)].from_json(terms or {})
         at = self.situation(None)
         form = form.looked_up(at)
         form.apply(at.state)  # an edit that is refused must not create the campaign
 
         def draft(state: State) -> Entry:
+            if may_see and state.last_surge:
+                state = replace(state, last_surge=self.campaign.last_surge(may_see))
             changes = difference(state, form.apply(state))
             summary = form.news("; ".join(map(str, changes)), state)
             return Entry("edit", summary, changes, game=form.key)
@@ -203,9 +213,8 @@ class Table:
         for entry in self.campaign.scored_from(turn.digest) if turn.digest else ():
             shares_a_die = set(numbers(entry.dice)) & set(numbers(turn.dice))
             if shares_a_die and entry.id != turn.setup.replaces:
-                text = (
-                    f"This photo was scored as entry {entry.id} ({entry.summary}). Score it again?"
-                )
+                was = "a secret roll" if entry.secret else entry.summary
+                text = f"This photo was scored as entry {entry.id} ({was}). Score it again?"
                 question = Question("repeat", text)
                 return None if question.is_accepted(turn.answers) else question
         return None

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from dicelens.vision.types import Motion
@@ -55,3 +56,17 @@ class Throw:
 def landing_of(throw: Throw) -> Landing:
     """What the camera saw before colours had names, which is no part of the public API."""
     return throw._landing
+
+
+def share_of(throw: Throw, track_ids: Collection[int | None]) -> Throw:
+    """The throw as though only these of its dice were thrown, and the others merely lay there."""
+
+    def shared(reading: Reading) -> Reading:
+        dice, others = (
+            tuple(d if d.track_id in track_ids else replace(d, motion=Motion.STAYED) for d in each)
+            for each in (reading.dice, reading.others)
+        )
+        return replace(reading, dice=dice, others=others)
+
+    landing = replace(landing_of(throw), reading=shared(landing_of(throw).reading))
+    return replace(throw, reading=shared(throw.reading), _landing=landing)

@@ -1,6 +1,7 @@
 """Everything that a page can ask of the table, as the bodies of `POST /page/actions`."""
 
 from abc import abstractmethod
+from http import HTTPStatus
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
@@ -15,7 +16,9 @@ from dicelens.table.errors import Overtaken
 from dicelens.table.roll import Roll
 from dicelens.table.seat import Seat
 from dicelens.table.set_bindings import check_bindings
+from dicelens.web import undoing
 from dicelens.web.calibrating import Calibration
+from dicelens.web.errors import PageError
 from dicelens.web.players import Player
 from dicelens.web.room import Room
 
@@ -29,7 +32,7 @@ class _Action(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
     def perform(self, room: Room, page: str) -> None:
-        with room.changing():
+        with room.changing(page):
             self._change(room, page)
 
     @abstractmethod
@@ -70,6 +73,7 @@ class TypeDice(_Action):
     dice: Annotated[str, StringConstraints(max_length=30_000)]
 
     def _change(self, room: Room, page: str) -> None:
+        room.players.playing(page).follows = None
         seat = room.seat(page)
         seat.take_typed(self.dice)
         _clear_if_empty(seat)
@@ -89,15 +93,15 @@ class _OnRoll(_Action):
     stamp: Text = Field(description="The `stamp` of the roll on show, as the page last saw it.")
 
     def _seat(self, room: Room, page: str) -> Seat:
-        seat = room.seat(page)
+        seat = room.players.playing(page).on_stage.seat
         if seat.roll is None or seat.roll.stamp != self.stamp:
             raise Overtaken(_OUTDATED)
         return seat
 
     def _correctable(self, room: Room, page: str) -> Seat:
         seat = self._seat(room, page)
-        if seat.roll and seat.roll.entry and not room.may_correct(seat.roll.entry):
-            raise Overtaken("Only the log's latest roll can be corrected. Undo what came after it.")
+        if seat.roll and seat.roll.entry and not room.table.campaign.stands(seat.roll.entry):
+            raise Overtaken("That roll was undone. Redo it, or score its dice again.")
         return seat
 
 
@@ -180,7 +184,11 @@ class Rescore(_OnRoll):
     action: Literal["rescore"]
 
     def _change(self, room: Room, page: str) -> None:
-        self._seat(room, page).rescore()
+        seat = self._seat(room, page)
+        entry = seat.roll and seat.roll.entry
+        seat.rescore()
+        for player in room.players.named.values():  # redone as well, its dice would count twice
+            player.undone = [each for each in player.undone if each != entry]
 
 
 class Discard(_OnRoll):
@@ -200,7 +208,7 @@ class AnswerOffer(_Action):
     take: bool
 
     def _change(self, room: Room, page: str) -> None:
-        seat = room.seat(page)
+        seat = room.players.playing(page).on_stage.seat
         offer = next((o for o in seat.offers.values() if o.roll.stamp == self.stamp), None)
         if offer is None:
             raise Overtaken(_OUTDATED)
@@ -218,17 +226,18 @@ class EditByHand(_Action):
     terms: Terms = Field(default_factory=dict)
 
     def _change(self, room: Room, page: str) -> None:
-        room.table.edit(self.edit, self.terms)
+        room.edit(page, self.edit, self.terms)
 
 
 class Undo(_Action):
-    """Reverse the entry with this id, which must be the latest that stands."""
+    """Reverse the entry with this id, or make the one that this seat last undid stand again."""
 
-    action: Literal["undo"]
+    action: Literal["undo", "redo"]
     entry: int
 
     def _change(self, room: Room, page: str) -> None:
-        room.undo(page, self.entry)
+        step = undoing.undo if self.action == "undo" else undoing.redo
+        step(room.players, room.players.playing(page), self.entry)
 
 
 class SetSecret(_Action):
@@ -238,17 +247,64 @@ class SetSecret(_Action):
     secret: bool
 
     def _change(self, room: Room, page: str) -> None:
-        room.players.set_secret(page, self.secret)
+        player = room.players.playing(page)
+        player.set_secret(self.secret)
+        room.throws.follow_secrecy(player)
+
+
+class SetReferee(_Action):
+    """Take the referee's seat, or leave it."""
+
+    action: Literal["set-referee"]
+    referee: bool
+
+    def _change(self, room: Room, page: str) -> None:
+        room.players.playing(page).set_referee(self.referee)
+
+
+class Follow(_Action):
+    """As the referee, show and answer for the seat of this number. Null shows one's own roll."""
+
+    action: Literal["follow"]
+    number: int | None
+
+    def _change(self, room: Room, page: str) -> None:
+        player, seats = room.players.playing(page), room.players.named.values()
+        if self.number is not None and not player.referee:
+            raise PageError("Take the referee's seat to answer for others.", HTTPStatus.FORBIDDEN)
+        player.follows = next((each for each in seats if each.number == self.number), None)
+        player.shown_after = room.table.campaign.last_id()
 
 
 class SetCamera(_Action):
-    """Pause or resume the camera, and take it for the place where this seat plays."""
+    """Pause or resume the shared camera."""
 
     action: Literal["set-camera"]
     paused: bool
 
     def _change(self, room: Room, page: str) -> None:
-        room.players.set_camera(page, self.paused)
+        room.throws.set_paused(room.players.playing(page), self.paused)
+
+
+class MyThrow(_Action):
+    """Claim the `next` throw under the shared camera, or `every` one. Null gives it up."""
+
+    action: Literal["my-throw"]
+    claim: Literal["next", "every"] | None
+
+    def _change(self, room: Room, page: str) -> None:
+        room.throws.set_claim(room.players.playing(page), self.claim)
+
+
+class TakeThrow(_Action):
+    """Take the throw with this stamp, which nobody had claimed."""
+
+    action: Literal["take-throw"]
+    stamp: Text
+
+    def _change(self, room: Room, page: str) -> None:
+        for shares in room.throws.take_unclaimed(room.players.playing(page), self.stamp):
+            room.hand_out(shares)
 
 
 class UseSet(_Action):
@@ -392,7 +448,11 @@ Action = Annotated[
     | EditByHand
     | Undo
     | SetSecret
+    | SetReferee
+    | Follow
     | SetCamera
+    | MyThrow
+    | TakeThrow
     | UseSet
     | MendSet
     | Calibrate

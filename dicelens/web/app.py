@@ -20,6 +20,7 @@ from dicelens.table.errors import Overtaken
 from dicelens.web import discord_posts
 from dicelens.web.camera_routes import camera_routes
 from dicelens.web.errors import PageError
+from dicelens.web.event_stream import event_routes
 from dicelens.web.following import following_routes
 from dicelens.web.game_routes import game_routes
 from dicelens.web.long_polls import LongPolls
@@ -71,6 +72,7 @@ def build_app(room: Room, fittings: Fittings) -> FastAPI:
 
     uploads, polls = Uploads(), LongPolls()
     app.include_router(public_routes(room, uploads))
+    app.include_router(event_routes(room, cameras))
     app.include_router(page_routes(room, views, uploads), include_in_schema=False)
     app.include_router(following_routes(room, views, cameras, polls), include_in_schema=False)
     app.include_router(camera_routes(room, views, cameras, polls), include_in_schema=False)
@@ -85,9 +87,7 @@ async def _answer_with_error(_: Request, error: Exception) -> JSONResponse:
     if isinstance(error, HTTPException):
         return JSONResponse({"error": error.detail}, error.status_code, error.headers)
     if isinstance(error, RequestValidationError):
-        first = error.errors()[0]
-        where = ".".join(map(str, first["loc"]))
-        message = f"{where}: {first['msg']}. Change it, or else reload the page."
+        message = _in_words(error)
         status = HTTPStatus.UNPROCESSABLE_ENTITY
     elif isinstance(error, Overtaken):
         message, status = str(error), HTTPStatus.CONFLICT
@@ -95,6 +95,15 @@ async def _answer_with_error(_: Request, error: Exception) -> JSONResponse:
         message = str(error)
         status = error.status if isinstance(error, PageError) else HTTPStatus.BAD_REQUEST
     return JSONResponse({"error": message.encode(errors="replace").decode()}, status)
+
+
+def _in_words(error: RequestValidationError) -> str:
+    for each in error.errors():
+        if each["type"] == "string_too_long":
+            return f"That text is over {each['ctx']['max_length']:,} characters. Shorten it."
+    first = error.errors()[0]
+    where = ".".join(map(str, first["loc"]))
+    return f"{where}: {first['msg']}. Change it, or else reload the page."
 
 
 def _correct_media_types() -> None:

@@ -28,7 +28,14 @@ def camera_routes(room: Room, views: Views, cameras: Cameras, polls: LongPolls) 
 
     def shown_to(seat: str) -> Camera | None:
         camera = cameras.of(seat)
-        return camera if camera and (camera.owner == seat or room.players.may_watch(seat)) else None
+        with room.lock:
+            may_watch = room.throws.may_watch(seat)
+        return camera if camera and (camera.owner == seat or may_watch) else None
+
+    def jpeg_for(seat: str, camera: Camera) -> bytes | None:
+        """Asked before and after, since the camera may change hands while a frame is encoded."""
+        jpeg = camera.newest_jpeg() if shown_to(seat) is camera else None
+        return jpeg if shown_to(seat) is camera else None
 
     @router.post("/frames", max_body_size=LARGEST_FRAME)
     async def take_frame(
@@ -74,11 +81,11 @@ def camera_routes(room: Room, views: Views, cameras: Cameras, polls: LongPolls) 
         """The next frame. A page asks for one at a time, so a slow one skips and never lags."""
 
         async def look(seen: str) -> News | None:
-            camera = shown_to(seat)
+            camera = cameras.of(seat)
             if not (camera and camera.newest) or (tag := str(camera.newest.time_s)) == seen:
                 return None
-            jpeg = await run_in_threadpool(camera.newest_jpeg)
-            return News(tag, jpeg, "image/jpeg") if jpeg and shown_to(seat) is camera else None
+            jpeg = await run_in_threadpool(jpeg_for, seat, camera)
+            return News(tag, jpeg, "image/jpeg") if jpeg else None
 
         return await polls.answer(request, look, lambda: asyncio.sleep(_FRAME_S))
 

@@ -87,7 +87,8 @@ def following_routes(room: Room, views: Views, cameras: Cameras, polls: LongPoll
             tag = f"{run}-{hashlib.sha256(latest).hexdigest()[:16]}"
             return None if tag == seen else News(tag, latest, "application/json")
 
-        await count_as_open(seat)
+        if not overlay:
+            await count_as_open(seat)
         with cameras.followed(video=not overlay), bell.listening() as ring:
             return await polls.answer(request, look, ring)
 
@@ -105,7 +106,7 @@ def following_routes(room: Room, views: Views, cameras: Cameras, polls: LongPoll
                     await ring()
 
         await socket.accept()
-        await run_in_threadpool(room.count_page, seat, 1)
+        await run_in_threadpool(room.count_page, seat, int(not overlay))
         try:
             with cameras.followed(video=not overlay):
                 async with asyncio.TaskGroup() as tasks:
@@ -114,6 +115,6 @@ def following_routes(room: Room, views: Views, cameras: Cameras, polls: LongPoll
                         pass
                     sending.cancel()
         finally:
-            await run_in_threadpool(room.count_page, seat, -1)
+            await run_in_threadpool(room.count_page, seat, -int(not overlay))
 
     return router

@@ -1,5 +1,6 @@
 """The routes that only the page's own scripts call. They ship together, and may change together."""
 
+from dataclasses import replace
 from http import HTTPStatus
 from itertools import islice
 from typing import Annotated, Any, Literal
@@ -8,6 +9,8 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import StreamingResponse
 from starlette.concurrency import run_in_threadpool
 
+from dicelens.campaign.changes import LAST_SURGE
+from dicelens.campaign.entry import Entry
 from dicelens.campaign.export import csv_chunks
 from dicelens.campaign.stats import FaceCounts
 from dicelens.web.actions import Action
@@ -17,6 +20,7 @@ from dicelens.web.roll_view import title
 from dicelens.web.room import Room
 from dicelens.web.samples import captions, sample
 from dicelens.web.set_view import examples_view
+from dicelens.web.undoing import may_undo
 from dicelens.web.uploads import LARGEST_FORM, Uploads
 from dicelens.web.views import Views
 
@@ -45,8 +49,9 @@ def page_routes(room: Room, views: Views, uploads: Uploads) -> APIRouter:
     @router.post("/photos", max_body_size=LARGEST_FORM)
     async def play_photo(request: Request, seat: SeatName = NO_SEAT) -> dict[str, Any]:
         """Play a photo as the next roll, or teach it to the set that is being calibrated."""
+        sent = await run_in_threadpool(room.as_sent, seat)
         async with uploads.receive(request) as upload:
-            await run_in_threadpool(room.take_photo, seat, upload.data)
+            await run_in_threadpool(room.take_photo, seat, upload.data, sent)
         return await run_in_threadpool(views.page, seat)
 
     @router.get("/history", response_model=None)
@@ -57,12 +62,18 @@ def page_routes(room: Room, views: Views, uploads: Uploads) -> APIRouter:
     ) -> list[dict[str, Any]] | Response:
         """The log that this page may see, newest first. As CSV: oldest first, with no secrets."""
         if form == "json":
-            entries = islice(room.log(seat), limit)
-            return [entry.to_json() | {"title": title(entry.game)} for entry in entries]
+            return [_shown(room, seat, entry) for entry in islice(room.log(seat), limit)]
         campaign.last_id()  # a file that cannot be read is an error now, not half a download
-        visible = (entry for entry in campaign.entries() if not entry.secret)
+        visible = (_without_surges(entry) for entry in campaign.entries() if not entry.secret)
         download = {"Content-Disposition": 'attachment; filename="dicelens-history.csv"'}
         return StreamingResponse(csv_chunks(visible), media_type="text/csv", headers=download)
+
+    @router.get("/history/{number}")
+    def one_entry(number: int, seat: SeatName = NO_SEAT) -> dict[str, Any]:
+        """One entry of the log."""
+        if not room.may_see(seat, entry := campaign.entry(number)):
+            raise PageError("That is another player's secret.", HTTPStatus.FORBIDDEN)
+        return _shown(room, seat, entry)
 
     @router.get("/stats")
     def stats(typed: bool = True) -> list[dict[str, Any]]:
@@ -92,10 +103,21 @@ def page_routes(room: Room, views: Views, uploads: Uploads) -> APIRouter:
     return router
 
 
+def _shown(room: Room, seat: str, entry: Entry) -> dict[str, Any]:
+    with room.lock:
+        is_its_own = may_undo(room.players, room.sit(seat), entry)
+    return _without_surges(entry).to_json() | {"title": title(entry.game), "may_undo": is_its_own}
+
+
+def _without_surges(entry: Entry) -> Entry:
+    """The surge that an entry replaced, or that its undoing brought back, may be a secret."""
+    return replace(entry, changes=tuple(c for c in entry.changes if c.path != LAST_SURGE))
+
+
 def _picture(room: Room, seat: str, name: str) -> bytes | None:
     with room.lock:
-        player = room.players.playing(seat)
-        on_show = (player.seat.roll, player.calibration)
+        player = room.sit(seat)
+        on_show = (player.on_stage.seat.roll, player.calibration)
         for shot in (each.shot for each in on_show if each):
             if shot and shot.name == name:
                 return shot.jpeg
@@ -103,4 +125,4 @@ def _picture(room: Room, seat: str, name: str) -> bytes | None:
     if not (stem.isascii() and stem.isdigit() and len(stem) < 16):
         return None
     jpeg = campaign.picture(int(stem))
-    return jpeg if jpeg and room.players.may_see(seat, campaign.entry(int(stem))) else None
+    return jpeg if jpeg and room.may_see(seat, campaign.entry(int(stem))) else None

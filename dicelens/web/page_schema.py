@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
-VERSION = 2
+VERSION = 3
 Json = dict[str, Any]
 
 
@@ -101,6 +101,7 @@ class StoredEffect(_Stored):
     request: StoredRequest
     carried: Json = {}
     led_on: bool = False
+    follow_up: StoredRequest | None = None
 
 
 class StoredNextRoll(_Stored):
@@ -108,6 +109,7 @@ class StoredNextRoll(_Stored):
     follow_up: StoredRequest | None = None
     other_terms: dict[str, Json]
     effects: list[StoredEffect]
+    undone: list[StoredEffect] = []
 
 
 class StoredTeaching(_Stored):
@@ -118,8 +120,13 @@ class StoredTeaching(_Stored):
 
 
 class StoredSeat(_Stored):
+    """`seen_s` is when its page was last open, in seconds since 1970."""
+
+    number: int
+    seen_s: float | None = None
     secret: bool
-    secrets: list[int]
+    referee: bool = False
+    undone: list[int] = []
     set_name: str | None
     next_roll: StoredNextRoll
     open: StoredRoll | None = None
@@ -129,17 +136,33 @@ class StoredSeat(_Stored):
 
 
 class StoredPage(_Stored):
-    """`seats` are by the names that pages give themselves. The one they share is named ""."""
+    """`seats` are by the names that browsers give themselves, and `made` has each one's entries.
+
+    `camera_for` has the `claim` on the shared camera. `given_set` is the last run's `--set`.
+    """
 
     version: int
     seats: dict[str, StoredSeat]
+    made: dict[str, list[int]]
     camera_for: str | None
+    claim: Literal["next", "every", "spent"] = "spent"
     paused: bool
+    given_set: str | None = None
 
 
 def upgraded(page: Json) -> Json:
     """A file of any version, as the newest would hold it."""
-    return _from_version_1(page) if page["version"] == 1 else page
+    if page["version"] == 1:
+        page = _from_version_1(page)
+    return _from_version_2(page) if page["version"] == 2 else page
+
+
+def _from_version_2(page: Json) -> Json:
+    """Pages shared the seat named "", and one had a seat of its own only while it was secret."""
+    in_use = [(name, seat) for name, seat in page["seats"].items() if not name or seat["secret"]]
+    seats = {name: seat | {"number": n} for n, (name, seat) in enumerate(in_use, start=1)}
+    made = {name: seat["secrets"] for name, seat in page["seats"].items()}
+    return page | {"version": 3, "seats": seats, "made": made}
 
 
 def _from_version_1(page: Json) -> Json:

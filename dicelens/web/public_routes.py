@@ -35,13 +35,13 @@ def public_routes(room: Room, uploads: Uploads) -> APIRouter:
         request: Request,
         set_name: Annotated[
             str | None,
-            Query(alias="set", description="A dice set, or `none`. By default the page's."),
+            Query(alias="set", description="A dice set, or `none`. By default the first seat's."),
         ] = None,
     ) -> dict[str, Any]:
         """Read a photo as `dicelens read --json` does, and store nothing."""
 
         def reading(photo: bytes, name: str | None) -> dict[str, Any]:
-            dice_set = room.table.dice_set if set_name is None else choose_set(set_name)
+            dice_set = room.dice_set if set_name is None else choose_set(set_name)
             return replace(look(photo, dice_set).reading, file=name).to_json()
 
         async with uploads.receive(request) as upload:

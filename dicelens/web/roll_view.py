@@ -20,27 +20,43 @@ Json = dict[str, Any]
 
 
 def roll_view(room: Room, page: str) -> Json | None:
-    """This page's open roll, or else the latest that it may see, wherever that was made.
+    """The roll on this page's stage: that of its own seat, or of the one that it follows.
 
-    `status` is `asking`, `choosing`, `stuck` (see `problem`), `kept` or `undone`.
+    A seat with none is shown the table's latest, and a newer roll from the command line covers
+    one that is finished. `status` is `asking`, `choosing`, `stuck` (see `problem`), `kept` or
+    `undone`.
     """
-    seat, campaign = room.seat(page), room.table.campaign
+    viewer, players, campaign = room.players.playing(page), room.players, room.table.campaign
+    player = viewer.on_stage
+    seat, roll = player.seat, player.seat.last
     if seat.open:
-        return _open(seat, seat.open) | _on_show(seat, seat.open)
-    roll, latest = seat.last, last_roll(room, page)
-    if roll and roll.entry and (latest.id if latest else 0) <= roll.entry <= campaign.last_id():
-        entry = campaign.entry(roll.entry)
-        view = logged(entry) | _on_show(seat, roll)
-        if entry.undone:
-            view["other_terms"] = seat.request != roll.request
-        return view | {"dice": _dice(roll, entry.result), "correctable": room.may_correct(entry.id)}
-    return logged(latest) if latest else None
+        return open_roll(seat) | ({} if player is viewer else {"other_terms": False})
+    own = roll.entry if roll and roll.entry and roll.entry <= campaign.last_id() else 0
+
+    def takes_the_stage(entry_id: int, secret: bool) -> bool:
+        maker = players.maker(entry_id)
+        if secret and not players.has_made(viewer, entry_id):
+            return False
+        if player is not viewer or maker is player:
+            return maker is player
+        return not own or (maker is None and entry_id > player.shown_after)
+
+    if latest := campaign.latest(takes_the_stage, rolls=True, after=own):
+        return logged(latest) | {"covers_own": bool(own) and not players.maker(latest.id)}
+    if roll is None or not own:
+        return None
+    entry = campaign.entry(own)
+    view = logged(entry) | _on_show(seat, roll)
+    if entry.undone:
+        view["other_terms"] = seat.request != roll.request
+    view["other_terms"] &= player is viewer
+    return view | {"dice": _dice(roll, entry.result), "correctable": entry.stands}
 
 
-def last_roll(room: Room, page: str) -> Entry | None:
-    """The latest roll that stands and that this page may see."""
-    rolls = (entry for entry in room.log(page) if entry.kind == "roll")
-    return next((entry for entry in rolls if entry.stands), None)
+def open_roll(seat: Seat) -> Json:
+    """A seat's open roll."""
+    assert seat.open is not None
+    return _open(seat, seat.open) | _on_show(seat, seat.open)
 
 
 def logged(entry: Entry) -> Json:

@@ -11,10 +11,11 @@ from dicelens.table.readable import to_type
 from dicelens.table.seat import Seat
 from dicelens.web.cameras import Cameras
 from dicelens.web.discord import Webhook
-from dicelens.web.players import NO_SEAT
-from dicelens.web.roll_view import Json, last_roll, logged, roll_view
+from dicelens.web.players import Player
+from dicelens.web.roll_view import Json, logged, open_roll, roll_view
 from dicelens.web.room import Room
 from dicelens.web.samples import captions
+from dicelens.web.seats_view import seat_rows, throw_view, undo_view
 from dicelens.web.set_view import calibration_view, own_names, set_view, sets_view
 from dicelens.web.uploads import LARGEST_UPLOAD, READS_HEIC
 
@@ -35,21 +36,31 @@ class Views:
         self._room = room
         self._fittings = fittings
         self._revision = -1
-        self._made: dict[str | None, Json] = {}
+        self._made: dict[Player | str, Json] = {}
 
     def page(self, seat: str) -> Json:
         """The whole table as one seat may see it."""
         with self._room.lock:
-            camera = self._camera(seat)
-            seat = seat if seat in self._room.players.named else NO_SEAT
-            return self._once(seat, lambda: self._page(seat)) | {"camera": camera}
+            player = self._room.sit(seat)
+            camera = self._fittings.cameras.view(seat)
+            if camera is not None and not camera["own"]:
+                camera |= throw_view(self._room, player)
+            rows = self._once("seats", lambda: {"rows": seat_rows(self._room)})["rows"]
+            return self._once(player, lambda: self._page(seat)) | {
+                "camera": camera,
+                "others": [
+                    row
+                    for row in rows
+                    if row["number"] != player.number and (player.referee or not row["left"])
+                ],
+            }
 
     def overlay(self) -> Json:
         """The last roll that has a result and is no secret."""
         with self._room.lock:
-            return self._once(None, self._overlay)
+            return self._once("overlay", self._overlay)
 
-    def _once(self, key: str | None, make: Callable[[], Json]) -> Json:
+    def _once(self, key: Player | str, make: Callable[[], Json]) -> Json:
         if self._revision != self._room.revision:
             self._revision, self._made = self._room.revision, {}
         if key not in self._made:
@@ -57,14 +68,17 @@ class Views:
         return self._made[key]
 
     def _overlay(self) -> Json:
-        roll = roll_view(self._room, NO_SEAT)
-        if roll is None or roll["status"] not in ("choosing", "kept"):
-            entry = last_roll(self._room, NO_SEAT)
-            roll = logged(entry) if entry else None
+        room, player = self._room, self._room.newest
+        is_open = player is not None and player.seat.open and not player.seat.secret
+        roll = open_roll(player.seat) if player and is_open else None
+        if roll is None or roll["status"] != "choosing":
+            entry = room.table.campaign.latest(lambda _, secret: not secret, rolls=True)
+            roll, player = (logged(entry), room.players.maker(entry.id)) if entry else (None, None)
+        player = player or room.players.lead()
         shown = ("status", "entry", "title", "result", "dice", "note")
         return {
             "roll": roll and {key: roll.get(key) for key in shown},
-            "swatches": set_view(self._room.table.dice_set).get("colours", []),
+            "swatches": set_view(player.seat.table.dice_set if player else None).get("colours", []),
         }
 
     def _page(self, page: str) -> Json:
@@ -73,29 +87,31 @@ class Views:
         seat, table, calibration = player.seat, player.seat.table, player.calibration
         state = table.state().to_json()
         del state["last_surge"]  # it could be a secret roll's faces
-        last, newest = table.campaign.last_standing(), next(room.log(page), None)
+        newest, on_stage = next(room.log(page), None), player.on_stage
+        names = on_stage.seat.table.dice_set
         return {
             "revision": room.revision,
             "campaign": table.campaign.name,
-            "trouble": room.trouble,
+            "trouble": room.trouble or player.trouble,
+            "referee": player.referee,
+            "following": None if on_stage is player else on_stage.number,
             "secret": seat.secret,
             "intent": seat.request.to_json(),
             "setup": _or_problem(lambda: _setup(seat)),
             "roll": roll_view(room, page),
             "offers": [
                 {"why": offer.why, "text": offer.text, "stamp": offer.roll.stamp}
-                for offer in seat.offers.values()
+                for offer in on_stage.seat.offers.values()
             ],
             "state": state,
             "spellbook": _or_problem(lambda: _spellbook(seat)),
             "forms": table.forms(seat.request.actor),
             "newest_entry": newest.id if newest else 0,
-            "undo": {"entry": last.id, "summary": last.summary}
-            if last and room.players.may_see(page, last)
-            else None,
+            **undo_view(room, player),
             "sets": _or_problem(lambda: sets_view(table.dice_set)),
             "called": own_names(seat),
-            "colours": list(table.dice_set.colours if table.dice_set else DEFAULT_COLOURS),
+            "colours": list(names.colours if names else DEFAULT_COLOURS),
+            "swatches": set_view(names).get("colours", []),
             "calibration": calibration_view(calibration) if calibration else None,
             **vocabulary(table.state()),
             "samples": captions(),
@@ -103,17 +119,6 @@ class Views:
             "reads_heic": READS_HEIC,
             "discord": {"problem": webhook.problem} if webhook else None,
             "invitation": self._fittings.invitation,
-        }
-
-    def _camera(self, seat: str) -> Json | None:
-        seats, camera = self._room.players, self._fittings.cameras.view(seat)
-        if camera is None or camera["own"]:
-            return camera
-        return camera | {
-            "paused": seats.paused,
-            "covered": not seats.may_watch(seat),
-            "free": seats.may_take_camera(seat),
-            "elsewhere": seats.camera_for != (seat if seats.is_hiding(seat) else None),
         }
 
 

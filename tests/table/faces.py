@@ -35,16 +35,20 @@ class Play:
 class Page:
     """A room, driven by the actions that the page's scripts send."""
 
-    def __init__(self):
-        self.room = Room()
+    def __init__(self, name="", room=None):
+        self.name, self.room = name, room or Room()
         self._views = Views(self.room, Fittings(Cameras(None, print)))
+
+    def seated(self, name):
+        """Another browser at the same table."""
+        return Page(name, self.room)
 
     @property
     def view(self):
-        return self._views.page("")
+        return self._views.page(self.name)
 
     def act(self, action, **details):
-        _ACTIONS.validate_python({"action": action, **details}).perform(self.room, "")
+        _ACTIONS.validate_python({"action": action, **details}).perform(self.room, self.name)
         return self.view
 
     def answer(self, action, **details):
@@ -66,7 +70,7 @@ class Page:
                 self._choose(play.choose)
             return
         if isinstance(play.dice, Path):
-            self.room.take_photo("", play.dice.read_bytes())
+            self.room.take_photo(self.name, play.dice.read_bytes())
         else:
             self.act("type-dice", dice=play.dice)
         for number, to in play.fix:

@@ -27,9 +27,9 @@ def test_each_step_of_a_roll_is_heard_once_and_in_order(page, cli):
 
 def test_a_secret_is_for_its_own_seat_alone(page, cli):
     heard, _ = follow(page)
-    with page.room.changing():
-        page.room.players.set_secret("referee", True)
-        page.room.seat("referee").choose_game("dcc")
+    referee = page.seated("referee")
+    referee.act("set-secret", secret=True)
+    referee.act("set-up", game="dcc")
     page.room.take_throw(throw(1, "a red 4"))
     page.room.take_throw(throw(5, "a red 4 stayed", "b red 4"))
     cli("roll", "dcc", "--dice", "1,2", "--as", "Bo", "--secret")

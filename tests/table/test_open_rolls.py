@@ -134,7 +134,7 @@ def test_a_correction_outlasts_other_entries_unless_they_build_on_its_roll(page,
     campaign.edit("character set", name="Bo", magic=1)
     rest = campaign.edit("character set", name="Ada", magic=6)
     page.room.notice_other_writers()
-    assert f"Entry {rest['id']} builds on" in page.view["roll"]["problem"]
+    assert f"Entry {rest['id']} (Ada's Magic: 3 -> 6) builds on" in page.view["roll"]["problem"]
     undo(page)
     page.answer("choose", option="tilt")
     assert (standing(), sheet()["magic"], sheet("Bo")["magic"]) == (["Ada cast 5,3"], 4, 1)

@@ -98,7 +98,7 @@ def windows(chromium):
 
 @pytest.fixture
 def visit(windows):
-    """`visit(table)` opens a page. A script's error, or a request to elsewhere, fails the test."""
+    """`visit(table)` opens a page at that seat. A script's error, or a stray request, fails."""
     pages, faults = [], []
 
     def open_page(table, path="/", *, phone=False):
@@ -109,6 +109,9 @@ def visit(windows):
         page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
         page.on(
             "request", lambda sent: sent.url.startswith(table.origin) or faults.append(sent.url)
+        )
+        page.context.add_cookies(
+            [{"name": "dicelens-seat", "value": table.seat, "url": table.origin}]
         )
         page.goto(table.server.url(path))
         return page

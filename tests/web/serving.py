@@ -29,7 +29,7 @@ PATIENCE_S = 30
 class Served:
     """One seat at a running table."""
 
-    def __init__(self, server, seat=""):
+    def __init__(self, server, seat="first"):
         self.server = server
         self.seat = seat
         self.origin = f"http://127.0.0.1:{server.port}"

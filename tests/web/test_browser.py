@@ -188,17 +188,18 @@ def test_a_set_is_calibrated_and_then_casts_a_spell(visit, expect, table):
     press(page, "Done")
     sample(page, "The same set on another table")
     expect(headline(page)).to_have_text("Blast of flame: tilt for 2 Magic")
-    expect(page.get_by_role("button", name="ember 5")).to_be_visible()
+    expect(page.get_by_role("button", name=": ember 5")).to_be_visible()
 
 
 def test_a_phones_photo_shows_on_the_other_pages(visit, expect, samples):
     with serving(lan=True) as table:
-        laptop, overlay, phone = visit(table), visit(table, "/overlay"), visit(table, phone=True)
+        laptop, overlay = visit(table), visit(table, "/overlay")
+        phone = visit(table.seated("phone"), phone=True)
         assert "token" not in phone.url
         phone.reload()
         phone.get_by_label("Photograph").set_input_files(samples / "tilted-spell.jpg")
-        for page in (laptop, overlay):
-            expect(headline(page)).to_have_text("Blast of flame: tilt for 3 Magic")
+        expect(headline(overlay)).to_have_text("Blast of flame: tilt for 3 Magic")
+        expect(group(laptop, "The other players")).to_contain_text("Choosing: Blast of flame")
         expect(group(phone, "The dice")).to_be_in_viewport(ratio=0.9)
         phone.get_by_role("button", name="Tilt to Blast of flame").tap()
         for page in (laptop, overlay):
@@ -216,9 +217,7 @@ def test_a_phones_photo_shows_on_the_other_pages(visit, expect, samples):
         type_dice(laptop, "red 1, white 1")
         press(laptop, "Cancel for free")
         expect(headline(laptop)).to_have_text("Blast of flame is cancelled")
-        press(laptop, "Secret")
-        choose_game(laptop, "DCC Ability Check")
-        expect(phone.locator(".next-roll")).to_contain_text("DCC")
+        expect(group(phone, "The other players")).to_contain_text("No roll yet")
         for page in (phone, overlay):
             expect(headline(page)).to_have_text("Blast of flame is cast")
 

@@ -202,7 +202,7 @@ def test_what_is_no_frame_is_refused_and_starts_no_camera(table):
         assert (answer.status_code, "whole JPEG" in answer.json()["error"]) == (400, True)
     assert post(table, bytes(LARGEST_FRAME + 1)).status_code == 413
     assert post(table, flat(), time_s="nan").status_code == 422
-    assert post(table, flat(), own=True).status_code == 400
+    assert post(table.seated(""), flat(), own=True).status_code == 400
     assert "10,20,90,80" in post(table, flat(), tray="1,2").json()["error"]
     assert table.view["camera"] is None
 

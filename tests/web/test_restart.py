@@ -1,5 +1,6 @@
 """A server that stops and starts again has lost nothing."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -7,13 +8,14 @@ import pytest
 
 from dicelens.errors import DicelensError
 from dicelens.web.room import Room
+from tests.table.faces import Page
 from tests.web.serving import serving
 
 FIXTURE = Path(__file__).parent.parent / "fixtures" / "page-v1.json"
 
 
 def everything(table):
-    views = [table.seated(seat).view | {"revision": 0} for seat in ("player", "referee")]
+    views = [table.seated(seat).view | {"revision": 0} for seat in ("first", "referee")]
     names = [views[0][part]["picture"]["name"] for part in ("roll", "calibration")]
     return views, [table.get(f"/page/pictures/{name}").content for name in names]
 
@@ -55,13 +57,31 @@ def test_a_file_of_version_2_opens(home):
     assert (roll["status"], roll["result"]["cost"]) == ("choosing", 1)
 
 
+def test_a_file_of_version_3_opens(home):
+    (home / "page").mkdir()
+    shutil.copy(FIXTURE.with_name("page-v3.json"), home / "page" / "default.json")
+    room = Room()
+    player, referee = Page("player", room).view, Page("referee", room).view
+    assert [die["value"] for die in player["roll"]["dice"]] == [6]
+    assert (player["intent"]["game"], player["referee"]) == ("dcc", False)
+    assert (referee["secret"], referee["referee"], room.throws.claim) == (True, True, "every")
+
+
+def test_a_tab_that_had_left_secrecy_comes_back_to_the_shared_roll(home):
+    (home / "page").mkdir()
+    (home / "page" / "default.json").write_text(
+        json.dumps(json.loads(FIXTURE.read_text()) | {"hiding": [], "camera_for": None})
+    )
+    assert Page("referee").view["roll"]["status"] == "choosing"
+
+
 @pytest.mark.parametrize(
     ("content", "said"),
     [
         ("", "damaged"),
         ("[]", "damaged"),
         ('{"version": 1}', "damaged"),
-        ('{"version": 3}', "newer"),
+        ('{"version": 4}', "newer"),
     ],
 )
 def test_a_damaged_or_newer_file_is_refused_and_left_alone(home, content, said):

@@ -31,7 +31,12 @@ def test_read_answers_as_the_command_does_and_stores_nothing(table, samples, cli
 
 
 def test_only_the_public_routes_are_described(table):
-    assert set(table.get("/openapi.json").json()["paths"]) == {"/", "/overlay", "/api/read"}
+    assert set(table.get("/openapi.json").json()["paths"]) == {
+        "/",
+        "/overlay",
+        "/api/read",
+        "/api/events",
+    }
 
 
 @pytest.mark.parametrize(
@@ -83,10 +88,9 @@ def test_correcting_a_finished_roll_replaces_it_and_what_it_spent(ada):
     assert (len(standing), magic(ada)) == (1, 5)
 
 
-def test_a_roll_that_later_entries_rest_on_is_not_corrected(ada):
-    roll = ada.roll("dcc", "3,4")
-    assert not ada.act("edit", edit="rest")["roll"]["correctable"]
-    assert ada.ask("fix-die", stamp=roll["stamp"], number=1, value=6).status_code == 409
+def test_a_text_that_is_too_long_is_refused_and_not_cut(table):
+    answer = table.ask("set-up", terms={"spell": "x" * 1001})
+    assert (answer.status_code, "over 1,000 characters" in answer.json()["error"]) == (422, True)
 
 
 def test_dice_are_removed_put_back_added_and_retyped(table, samples):

@@ -1,9 +1,11 @@
 """A secret roll is for the page that made it."""
 
+import json
+import re
+
 import httpx
 import pytest
 
-from dicelens.web.room import Room
 from tests.web.serving import eventually, next_view, serving
 
 
@@ -16,7 +18,8 @@ def referee(table):
 
 def all_shown_to(player):
     view = player.view
-    del view["revision"], view["undo"], view["roll"]["correctable"]
+    del view["revision"]
+    view["others"] = [row["roll"] for row in view["others"] if row["roll"]]
     with player.socket("/page/events", "overlay=true") as overlay:
         on_stream = next_view(overlay)
     csv = player.get("/page/history", format="csv").text
@@ -39,7 +42,7 @@ def test_no_stage_of_a_secret_roll_shows_elsewhere(table, referee):
         assert referee.get(f"/page/pictures/{name}").status_code == 200
         assert player.get(f"/page/pictures/{name}").status_code == 404
 
-    assert player.view["undo"] is None
+    assert player.get(f"/page/history/{entry}").status_code == 403
     assert player.ask("undo", entry=entry).status_code == 403
     referee.act("undo", entry=entry)
     referee.act("set-secret", secret=False)
@@ -60,7 +63,7 @@ def test_an_open_secret_roll_is_never_made_public(referee):
 
 
 def test_only_a_seat_can_have_secrets(table):
-    assert table.ask("set-secret", secret=True).status_code == 400
+    assert table.seated("").ask("set-secret", secret=True).status_code == 400
 
 
 def test_the_camera_is_the_secret_rollers_alone_while_their_page_is_open(film):
@@ -76,16 +79,62 @@ def test_the_camera_is_the_secret_rollers_alone_while_their_page_is_open(film):
                 httpx.get(f"{table.origin}/page/camera/picture", timeout=0.5, trust_env=False)
             assert player.view["roll"] is None
             assert player.history == []
-            assert player.ask("set-camera", paused=False).status_code == 409
+            assert player.ask("my-throw", claim="next").status_code == 409
         eventually(lambda: player.view["camera"]["free"])
-        assert not player.act("set-camera", paused=False)["camera"]["covered"]
+        assert not player.act("my-throw", claim="next")["camera"]["covered"]
 
 
-def test_a_new_screen_never_takes_the_place_of_an_open_roll():
-    players = Room().players
-    players.set_secret("referee", True)
-    players.playing("referee").seat.take_typed("red=1")
-    for number in range(40):
-        players.set_secret(f"tab{number}", True)
-    assert players.playing("referee").seat.open
-    assert (players.is_hiding("tab0"), players.is_hiding("tab39")) == (False, True)
+def surge(seat, dice):
+    seat.roll("cast", dice)
+    return seat.answer("choose", option="surge")["entry"]
+
+
+def test_a_secret_surge_is_in_no_other_pages_spell_log_or_export(table, referee):
+    player = table.seated("player")
+    surge(referee, "red=1,white=6")
+    refused = player.ask("edit", edit="save-spell", terms={"name": "Stolen"})
+    assert "No surge has been cast" in refused.json()["error"]
+    first = surge(player, "red=2,white=2")
+    surge(referee, "red=6,white=1")
+    view = player.act("edit", edit="save-spell", terms={"name": "Mine"})
+    assert view["state"]["spells"] == {"Mine": {"red": 2, "white": 2}}
+    player.act("undo", entry=first)
+    told = json.dumps(player.history) + player.get("/page/history", format="csv").text
+    assert not re.search(r'(red|white|fiery|airy)"?:? [16]', told)
+    view = referee.act("edit", edit="save-spell", terms={"name": "Theirs"})
+    assert view["state"]["spells"]["Theirs"] == {"red": 6, "white": 1}
+
+
+def test_the_referees_secrets_pass_with_the_seat_and_a_players_do_not(table, referee):
+    player, heir = table.seated("player"), table.seated("heir")
+    referee.act("set-referee", referee=True)
+    entry = referee.roll("dcc", "6,6")["entry"]
+    player.act("set-secret", secret=True)
+    player.roll("dcc", "1,1")
+    stamp = player.roll("dcc", "2")["stamp"]
+    assert heir.history == []
+    assert heir.act("set-referee", referee=True)["undo"]["entry"] == entry
+    assert [each["id"] for each in heir.history] == [entry]
+    for row in heir.view["others"]:
+        assert row["roll"] is None
+        assert heir.act("follow", number=row["number"])["following"] is None
+        assert heir.ask("add-dice", stamp=stamp, dice="3").status_code == 409
+
+
+def test_a_secret_roll_cannot_be_corrected_into_the_open(table, referee):
+    stamp = referee.roll("dcc", "6,6")["stamp"]
+    referee.act("set-secret", secret=False)
+    assert referee.ask("fix-die", stamp=stamp, number=1, value=5).status_code == 409
+    entry = referee.view["undo"]["entry"]
+    referee.act("undo", entry=entry)
+    referee.act("redo", entry=entry)
+    assert (len(referee.history), table.history) == (3, [])
+
+
+def test_a_secret_in_the_way_of_an_undo_is_not_described(ada, referee):
+    ada.roll("cast", "red=5,white=4")
+    entry = ada.answer("choose", option="tilt")["entry"]
+    referee.act("set-up", actor="Ada")
+    referee.roll("cast", "red=5,white=4")
+    referee.answer("choose", option="tilt")
+    assert "Entry 3 (a secret roll) builds on" in ada.ask("undo", entry=entry).json()["error"]

@@ -1,25 +1,19 @@
 // Talking to the table. Requests go one at a time, in the order in which they were made.
 
 import { follow } from "./poll.js";
+import { seat } from "./seat.js";
 import { change, store, ui } from "./store.js";
+import { actOnce } from "./taps.js";
+
+export { seat };
 
 const UNREACHABLE = "The table cannot be reached. Check that dicelens serve is still running.";
-export const seat = takeSeat();
+// Tapping again for one of these means it again, as on a stepper.
+const REPEATABLE = ["set-up", "edit", "add-dice", "teach"];
+const underWay = new Map();
 const fetches = new Map();
 let queue = Promise.resolve();
 let revision = -1;
-
-/** This tab's name at the table, which is the key to its secret rolls. It survives a reload. */
-function takeSeat() {
-  const brought = new URLSearchParams(location.hash.slice(1)).get("seat"); // from the plain page
-  const random = brought ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
-  try {
-    sessionStorage.seat = brought ?? sessionStorage.seat ?? random;
-    return sessionStorage.seat;
-  } catch {
-    return random;
-  }
-}
 
 export function address(path, query = {}) {
   return `/page/${path}?${new URLSearchParams({ ...query, seat })}`;
@@ -43,7 +37,13 @@ async function lose(response) {
 /** Does one thing at the table, and resolves to whether it was done. */
 export function act(action, details = {}) {
   const headers = { "Content-Type": "application/json" };
-  return send("actions", { headers, body: JSON.stringify({ action, ...details }) });
+  const body = JSON.stringify({ action, ...details });
+  if (REPEATABLE.includes(action)) return send("actions", { headers, body });
+  actOnce();
+  if (!underWay.has(body)) {
+    underWay.set(body, send("actions", { headers, body }).finally(() => underWay.delete(body)));
+  }
+  return underWay.get(body);
 }
 
 export async function sendPhoto(file) {
@@ -67,7 +67,7 @@ export const sendSample = (name) => whileReading(act("use-sample", { name }));
 
 /** The latest answer to a GET, or undefined before the first. It is renewed as the log grows. */
 export function fetched(path, query) {
-  const version = `${address(path, query)} ${store.view.newest_entry}`;
+  const version = `${address(path, query)} ${store.view.newest_entry} ${store.view.referee}`;
   const known = fetches.get(path) ?? fetches.set(path, {}).get(path);
   if (known.version !== version && ui.connected) {
     known.version = version;

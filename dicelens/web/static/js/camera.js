@@ -25,7 +25,7 @@ export function cameraButtons({ camera }) {
   const [kind, words] = stateOf(camera, live);
   const pausing = {
     onclick: () => act("set-camera", { paused: !camera.paused }),
-    disabled: camera?.elsewhere,
+    disabled: !camera?.free,
   };
   return [
     button(

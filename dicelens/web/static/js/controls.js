@@ -31,7 +31,7 @@ export function select(says, value, options, onchange) {
 
 /** Reports its text once the player has finished with it. */
 export function textInput(says, value, onchange, props = {}) {
-  const plain = { type: "text", autocomplete: "off", maxlength: 1000, "aria-label": says };
+  const plain = { type: "text", autocomplete: "off", "aria-label": says };
   return h("input", {
     ...plain,
     value,

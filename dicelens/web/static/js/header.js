@@ -6,14 +6,14 @@ import { button, hint, warning } from "./controls.js";
 import { openDialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
-import { undoButton } from "./log.js";
+import { undoButton, undoneBar } from "./undo.js";
 
 const QR_MARGIN = 4;
 
 export function header(view) {
   const secrecy = {
     "aria-pressed": view.secret,
-    title: "Keep this page's rolls from other pages, the overlay and Discord",
+    title: "Keep this seat's rolls from other players, the overlay and Discord",
     onclick: () => act("set-secret", { secret: !view.secret }),
   };
   return h(
@@ -23,13 +23,14 @@ export function header(view) {
     h("span.campaign", view.campaign === "default" ? "" : view.campaign),
     cameraButtons(view),
     button("quiet secrecy", secrecy, icon("secret"), h("span", "Secret")),
-    undoButton(view, "quiet"),
+    undoButton(view),
     button(
       "quiet",
       { onclick: () => openDialog("Share the table", sharing) },
       icon("share"),
       h("span", "Share"),
     ),
+    undoneBar(view),
   );
 }
 

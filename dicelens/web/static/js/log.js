@@ -1,28 +1,15 @@
 // The campaign's log, with each roll's picture and working.
 
-import { act, address, fetched, pictureAddress } from "./api.js";
+import { address, fetched, pictureAddress, request } from "./api.js";
 import { button, hint, section } from "./controls.js";
-import { openDialog } from "./dialog.js";
+import { closeDialog, openDialog } from "./dialog.js";
 import { dieFace } from "./die.js";
 import { h } from "./dom.js";
-import { icon } from "./icons.js";
 import { change, ui } from "./store.js";
+import { undo } from "./undo.js";
 import { dieName, SOURCES, toneOfResult } from "./words.js";
 
 const MOST_FACES = 10;
-
-export function undoButton({ undo }, kind) {
-  return button(
-    kind,
-    {
-      disabled: !undo,
-      title: undo && `Undo: ${undo.summary}`,
-      onclick: () => act("undo", { entry: undo.entry }),
-    },
-    icon("undo"),
-    h("span", "Undo"),
-  );
-}
 
 export function logPane() {
   const entries = fetched("history", { limit: ui.logLength });
@@ -36,6 +23,7 @@ export function logPane() {
     "Log",
     entries?.length > 0 && download,
     entries?.length === 0 && hint("Rolls will gather here."),
+    entries?.some(({ secret }) => secret) && hint("The export leaves out secret rolls."),
     h("ol.log", entries?.filter(({ kind }) => kind !== "undo").map(line)),
     entries?.length >= ui.logLength && button("quiet", { onclick: more }, "Show older entries"),
   );
@@ -83,7 +71,12 @@ function picture({ id }, alt) {
   return h("img", { src: pictureAddress(`${id}.jpg`), alt, loading: "lazy" });
 }
 
+export function openEntry(id) {
+  request(address(`history/${id}`)).then(open, (error) => change({ error: error.message }));
+}
+
 function open(entry) {
+  const takeBack = async () => (await undo(entry.id)) && closeDialog();
   const when = new Date(entry.time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   const content = () => [
     hint(
@@ -96,6 +89,7 @@ function open(entry) {
       "ol.steps",
       [...entry.result.steps, ...entry.result.changes].map((step) => h("li", step)),
     ),
+    entry.may_undo && h(".actions", button("small", { onclick: takeBack }, "Undo this roll")),
   ];
   openDialog(entry.summary, content, "wide");
 }

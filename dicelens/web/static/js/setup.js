@@ -19,6 +19,7 @@ import { addCharacter } from "./forms.js";
 import { editorButtons } from "./game_editor.js";
 import { icon } from "./icons.js";
 import { odds } from "./odds.js";
+import { refereeToggle } from "./players.js";
 import { called, change, chosenGame, ui } from "./store.js";
 import { label } from "./words.js";
 
@@ -30,7 +31,7 @@ export function setupPane(view) {
     { "aria-label": "The next roll" },
     h(
       ".scroller",
-      section("Who rolls", null, actors(view)),
+      section("Who rolls", refereeToggle(view), actors(view)),
       section(
         "Game",
         null,

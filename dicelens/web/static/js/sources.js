@@ -42,7 +42,8 @@ export function acceptDroppedPhotos() {
   const take = (event, files) => {
     if (!files?.length) return;
     event.preventDefault();
-    sendPhoto(files[0]);
+    if (files.length > 1) change({ error: "A roll is one photo. Send them one at a time." });
+    else sendPhoto(files[0]);
   };
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => take(event, event.dataTransfer.files));
@@ -88,7 +89,6 @@ function typedInput({ setup }) {
     placeholder: `Type dice: ${example.join(", ")}`,
     autocapitalize: "none",
     spellcheck: "false",
-    maxlength: 30000,
     oninput: (event) => change({ typed: event.target.value }),
   });
 }

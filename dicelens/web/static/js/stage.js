@@ -8,6 +8,7 @@ import { h } from "./dom.js";
 import { icon } from "./icons.js";
 import { isForegone } from "./odds.js";
 import { viewport } from "./picture.js";
+import { myThrow, otherSeats, unclaimedThrow, whoseRoll } from "./players.js";
 import { afterword, prompt } from "./prompts.js";
 import { misnaming } from "./questions.js";
 import { sampleButtons, sourceBar } from "./sources.js";
@@ -31,7 +32,13 @@ export function stage(view) {
   return h(
     "main.stage",
     { class: view.secret && "secret" },
-    h(".scroller", notices(view), view.calibration ? calibrationStage(view) : playing(view)),
+    h(
+      ".scroller",
+      otherSeats(view),
+      notices(view),
+      view.calibration ? calibrationStage(view) : playing(view),
+    ),
+    myThrow(view),
     sourceBar(view),
   );
 }
@@ -129,7 +136,8 @@ function welcome(view) {
   );
 }
 
-function notices({ camera, trouble, discord, secret, roll, calibration, offers }) {
+function notices(view) {
+  const { camera, trouble, discord, secret, roll, calibration, offers } = view;
   const notice = (kind, text, ...more) =>
     h(".notice", { class: kind, key: text }, h("p", prose(text)), more);
   const resume = (words) =>
@@ -146,16 +154,16 @@ function notices({ camera, trouble, discord, secret, roll, calibration, offers }
   return h(
     ".notices",
     { role: "status" },
-    secret && notice("secret", "Rolling in secret: only this page sees these rolls."),
+    secret && notice("secret", "Rolling in secret: only this browser sees these rolls."),
     trouble && notice("bad", trouble),
     offers.map(offered),
     discord?.problem && notice("bad", discord.problem),
     !live && wasLive && notice("", camera.message),
-    live &&
-      camera.elsewhere &&
-      notice("", "Another page has the camera.", camera.free && resume("Take it over")),
+    whoseRoll(view),
+    unclaimedThrow(view),
     live &&
       holdsThrows &&
+      (camera.own || camera.mine) &&
       !calibration &&
       notice("", "Throws are ignored until this roll is finished or discarded."),
     live &&

@@ -20,6 +20,7 @@ import { acceptDroppedPhotos } from "./sources.js";
 import { spellsPane } from "./spells.js";
 import { stage } from "./stage.js";
 import { change, onChange, store, ui } from "./store.js";
+import { ignoreDoubleTaps } from "./taps.js";
 
 // On a wide screen the first two are always in view, beside one of the others.
 const PANES = {
@@ -85,7 +86,7 @@ function draw() {
   drawing = true;
   try {
     const { view } = store;
-    useSwatches(view?.sets.in_use?.colours ?? []);
+    useSwatches(view?.swatches ?? []);
     keepingFocus(() => render(document.querySelector("#page"), view ? page(view) : toasts()));
     if (view) announce(view);
   } finally {
@@ -98,6 +99,7 @@ if (new URLSearchParams(location.hash.slice(1)).has("camera")) openCamera();
 history.replaceState(null, "", location.pathname);
 onChange(draw);
 listenForKeys();
+ignoreDoubleTaps();
 acceptDroppedPhotos();
 connect();
 keepFilming();

@@ -1,0 +1,65 @@
+"""Several players' browsers at one table, in Chromium."""
+
+import pytest
+
+from tests.web.test_browser import group, headline, press, type_dice
+
+
+@pytest.fixture
+def expect(chromium):
+    from playwright.sync_api import expect
+
+    return expect
+
+
+def test_three_browsers_interleave_their_rolls(chromium, table):
+    from benchmarks.three_browsers import play
+
+    wrong, did = play(chromium, table.server, rolls=8, seed=1)
+    assert wrong == 0
+    assert all(did[step] for step in ("photos", "typed", "questions", "undos", "standing"))
+
+
+def test_the_referee_answers_and_a_double_tap_acts_once(visit, expect, ada):
+    def tap_twice(button):
+        """The second tap comes as soon as the first has had its answer."""
+        box = button.bounding_box()
+        with phone.expect_response("**/page/actions*"):
+            phone.touchscreen.tap(box["x"] + 20, box["y"] + 10)
+        phone.evaluate(SECOND_TAP)
+
+    ada.roll("dcc", "1,1")
+    ada.roll("dcc", "3,4")
+    phone, laptop = visit(ada, phone=True), visit(ada.seated("referee"))
+    phone.evaluate("addEventListener('click', (event) => (window.first ??= event), true)")
+    undo = phone.get_by_role("button", name="Undo", exact=True)
+    expect(undo).to_contain_text("Ada: Success with a complication: 7")
+    tap_twice(undo)
+    expect(phone.locator(".undone-bar")).to_contain_text("Took back Ada: Success with a")
+    phone.get_by_role("button", name="Redo").tap()
+    expect(phone.locator(".undone-bar")).to_have_count(0)
+    assert [each["undone"] for each in ada.history[::-1]] == [False, False, True, False, False]
+
+    ada.roll("cast", "red=6,white=3")
+    press(laptop, "Referee's seat")
+    press(group(laptop, "The other players"), "Answer", exact=False)
+    press(laptop, "Tilt to Blast of flame", exact=False)
+    expect(headline(phone)).to_have_text("Blast of flame is cast")
+    press(laptop, "Secret")
+    type_dice(laptop, "red 1, white 1")
+    expect(headline(laptop)).to_contain_text("tilt")
+    context = laptop.context
+    laptop.close()
+    with context.new_page() as reopened:
+        reopened.goto(ada.server.url())
+        expect(reopened.locator(".verdict")).to_contain_text("Secret")
+
+
+# Its time is given, since a busy machine may take longer than a finger does.
+SECOND_TAP = """async () => {
+  await new Promise(requestAnimationFrame);
+  const { clientX, clientY, timeStamp } = window.first;
+  const event = new MouseEvent("click", { clientX, clientY, detail: 1, bubbles: true });
+  Object.defineProperty(event, "timeStamp", { value: timeStamp + 300 });
+  document.elementFromPoint(clientX, clientY).dispatchEvent(event);
+}"""
