@@ -16,6 +16,17 @@ import { counted } from "./words.js";
 const teach = (step, details = {}) => act("teach", { step, ...details });
 const pick = (number) => change({ selected: ui.selected === number ? null : number });
 
+const MOMENT_MS = 1000;
+let typing = Promise.resolve(-Infinity); // when what was last typed was refused
+
+const typed = (step, details) => (typing = teach(step, details).then((done) => (done ? -Infinity : Date.now())));
+
+/** The tap also sends any name that is being typed, and must not go on without it. */
+async function accept() {
+  document.activeElement.blur(); // on iOS a tapped button leaves the text unreported
+  if (Date.now() - (await typing) > MOMENT_MS) teach("accept");
+}
+
 export function calibrationHeadline({ groups, dice, lessons }) {
   if (dice.length) return groups.length ? "Name the groups" : "Say what the dice show";
   return lessons ? "Throw again for more examples" : "Throw the whole set";
@@ -68,7 +79,7 @@ export function calibrationStage(view) {
       lessons && !thrown
         ? button("primary", { key: "done", onclick: finish }, "Done")
         : button("", { key: "cancel", onclick: finish }, "Cancel"),
-      thrown && button("primary", { onclick: () => teach("accept") }, icon("check"), "Learn these"),
+      thrown && button("primary", { onclick: accept }, icon("check"), "Learn these"),
     ),
     targets(view),
   ];
@@ -105,8 +116,8 @@ function dieTile({ picture, dice }, number) {
 }
 
 function groupCard(calibration, { name, numbers, bound_to: target }) {
-  const rename = (to) => teach("rename", { group: name, to });
-  const bind = (to) => teach("bind", { group: name, to });
+  const rename = (to) => typed("rename", { group: name, to });
+  const bind = (to) => typed("bind", { group: name, to });
   const several = numbers.length > 1;
   return h(
     "li.group-card",

@@ -57,10 +57,12 @@ export function logoEditor(calibration, die) {
       button("small danger", { onclick: insist }, `Yes, it is ${objection.value}`),
     );
   }
-  return h(
-    ".logo-editor",
-    hint("If it shows a logo, that stands for"),
-    select("Its shape", sides, shapes.map(([each]) => [each, `d${each}`]), reshape),
+  if (!(taught || mayBearLogo(die) || shapeOf.has(key))) {
+    return button("small", { onclick: () => reshape(sides) }, "It shows a logo");
+  }
+  const options = shapes.map(([each]) => [each, `d${each}`]);
+  return [
+    h("label.logo-shape", hint("A logo, on a"), select("Its shape", sides, options, reshape)),
     group("faces", `The logo on die ${number}`, new Map(shapes).get(sides).map(face)),
-  );
+  ];
 }
