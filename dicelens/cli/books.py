@@ -7,16 +7,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from dicelens.calibration.sets.store import choose_set
 from dicelens.cli.forms import CampaignOption, add_command
 from dicelens.cli.groups import add_group
 from dicelens.cli.output import JsonFlag, Status, console, print_error, print_json
 from dicelens.cli.results import bar, columns, percentage, stack, text
 from dicelens.rules.core.elements import recipe_words
-from dicelens.rules.core.game import Game
+from dicelens.rules.core.game import Game, Situation
 from dicelens.rules.core.library import FileKind
 from dicelens.rules.games.glasspunk.cast import Cast, SpellChance
 from dicelens.table.library.errors import LibraryError
 from dicelens.table.library.shelf import Shelf, start_file
+from dicelens.table.setup import in_own_words
 from dicelens.table.table import Table
 
 if TYPE_CHECKING:
@@ -65,7 +67,8 @@ def list_spells(
     as_json: JsonFlag = False,
 ) -> None:
     """Print every spell's chance under a cast's terms."""
-    chances = Table(campaign, spellbooks=spellbook or ()).spells(terms, actor=actor)
+    table = Table(campaign, dice_set=choose_set(None), spellbooks=spellbook or ())
+    chances = table.spells(terms, actor=actor)
     if as_json:
         for chance in chances:
             print_json(chance.to_json())
@@ -73,7 +76,7 @@ def list_spells(
         console().print("There are no spells. Start a book with: dicelens spells new NAME")
     else:
         console().print(text(f"The chance of each spell with {chances[0].magic} Magic:"))
-        console().print(_spells_view(chances))
+        console().print(_spells_view(chances, in_own_words(table.situation(None), table.dice_set)))
 
 
 def new_spellbook(name: _NewName, as_json: JsonFlag = False) -> None:
@@ -105,12 +108,12 @@ def new_oracle(name: _NewName, as_json: JsonFlag = False) -> None:
     _start("oracle", name, as_json)
 
 
-def _spells_view(chances: Sequence[SpellChance]) -> "RenderableType":
+def _spells_view(chances: Sequence[SpellChance], at: Situation) -> "RenderableType":
     """Each spell with its recipe, and its chance or the reason that it has none."""
     rows = [
         (
             each.spell.name,
-            recipe_words(each.spell.recipe),
+            recipe_words({at.called(colour): n for colour, n in each.spell.recipe.items()}),
             "" if each.success is None else percentage(each.success),
             each.why if each.success is None else f"{bar(each.success, 10):10} {each.success}",
         )

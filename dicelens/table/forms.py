@@ -16,7 +16,7 @@ from dicelens.table.library.errors import LibraryError
 def describe_forms(at: Situation) -> dict[str, list[dict[str, Any]]]:
     """Every game and edit, with its terms. A game's suggestions are those of the actor's sheet."""
     anyones = _suggestions(replace(at, actor=None))
-    own = anyones if at.actor is None else _suggestions(at)
+    own = anyones | {"items": []} if at.actor is None else _suggestions(at)
     return {
         "games": [_describe(game, own) | {"uses": list(game.uses)} for game in GAMES.values()],
         "edits": [_describe(edit, anyones) for edit in EDITS.values()],

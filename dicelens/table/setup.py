@@ -9,7 +9,7 @@ from dicelens.calibration.sets.model import DEFAULT_COLOURS, DiceSet
 from dicelens.names import find, fold, near_miss, unknown
 from dicelens.rules.core.bindings import Bindings, refuse_misspelt_elements
 from dicelens.rules.core.dice import RolledDie
-from dicelens.rules.core.elements import ELEMENT_NAMES
+from dicelens.rules.core.elements import ELEMENT_NAMES, ELEMENTS
 from dicelens.rules.core.errors import NoOdds, RuleError
 from dicelens.rules.core.game import Game, Need, Plan, Situation
 from dicelens.rules.core.odds import Odds
@@ -195,11 +195,20 @@ class Setup:
         return next(filter(None, found), pool)
 
 
+def in_own_words(at: Situation, dice_set: DiceSet | None) -> Situation:
+    """With the player's names for the dice of each element, by the set and the campaign."""
+    bindings = Bindings().bind(dice_set.bindings.items() if dice_set else (), at.state.characters)
+    bindings = bindings.bind(at.state.elements.items())
+    palette = dice_set.colours if dice_set else DEFAULT_COLOURS
+    names = {each: tuple(c for c in palette if bindings.element(c) == each) for each in ELEMENTS}
+    return replace(at, colours=names)
+
+
 def agree(
     game: Game, at: Situation, dice_set: DiceSet | None, bind: Iterable[tuple[str, str]]
 ) -> Setup:
     """A roll's set-up. `bind` comes before the campaign's bindings, and those before the set's."""
-    state, plan, bind = at.state, game.plan(at), list(bind)
+    state, plan, bind = at.state, game.plan(in_own_words(at, dice_set)), list(bind)
     owners = list(state.characters)
     if plan.match == "sorted":
         owners += [name for need in plan.needs for name in (need.role or "", *need.colours)]

@@ -25,7 +25,7 @@ from dicelens.table.forms import describe_forms
 from dicelens.table.library.shelf import Shelf
 from dicelens.table.matching import numbers
 from dicelens.table.question import Question
-from dicelens.table.setup import Setup, agree
+from dicelens.table.setup import Setup, agree, in_own_words
 from dicelens.table.turn import SeenBy, Turn, play
 from dicelens.vision.types import Reading
 
@@ -198,7 +198,7 @@ class Table:
         self, terms: Mapping[str, object] | None = None, *, actor: str | None = None
     ) -> list[SpellChance]:
         """Which spells the scene allows, and the chance of each, under the terms of a cast."""
-        return spell_chances(terms or {}, self.situation(actor))
+        return spell_chances(terms or {}, in_own_words(self.situation(actor), self.dice_set))
 
     def situation(self, actor: str | None, without: int | None = None) -> Situation:
         """The campaign as it stands and the books, for a roll by this character or by nobody."""

@@ -4,12 +4,12 @@ from contextlib import suppress
 from dataclasses import asdict
 from functools import lru_cache
 
-from dicelens.calibration.sets.model import DEFAULT_COLOURS, SHAPES, DiceSet, values_of
+from dicelens.calibration.sets.model import SHAPES, DiceSet, values_of
 from dicelens.calibration.sets.report import example_notes, report
 from dicelens.calibration.sets.store import default_set_name, set_names
 from dicelens.errors import DicelensError
-from dicelens.rules.core.bindings import Bindings
 from dicelens.table.seat import Seat
+from dicelens.table.setup import in_own_words
 from dicelens.web.calibrating import Calibration
 from dicelens.web.roll_view import Json, picture_view
 
@@ -36,11 +36,8 @@ def examples_view(dice_set: DiceSet | None) -> list[Json]:
 
 def own_names(seat: Seat) -> list[tuple[str, str]]:
     """Each colour of the rules, paired with what this player calls the die that stands for it."""
-    dice_set, state = seat.table.dice_set, seat.table.state()
-    bindings = Bindings().bind(dice_set.bindings.items() if dice_set else (), state.characters)
-    bindings = bindings.bind(state.elements.items())
-    palette = reversed(dice_set.colours if dice_set else DEFAULT_COLOURS)
-    names = {element: colour for colour in palette if (element := bindings.element(colour))}
+    at = in_own_words(seat.table.situation(None), seat.table.dice_set)
+    names = {element: at.called(element) for element in at.colours}
     with suppress(DicelensError):
         if (setup := seat.setup).by_colour:
             names |= {role: setup.at.called(role) for role in setup.roles}

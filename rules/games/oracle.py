@@ -66,6 +66,9 @@ class Oracle(Game):
             }
             for (colour, prompt), die in zip(sheet.prompts.items(), dice, strict=True)
         ]
-        steps = tuple("{question} {answer} ({colour} {value})".format_map(a) for a in answers)
+        steps = tuple(
+            "{question} {answer} ({called} {value})".format(called=at.called(colour), **answer)
+            for colour, answer in zip(sheet.prompts, answers, strict=True)
+        )
         name = "; ".join(str(answer["answer"]) for answer in answers)
         return Outcome(name, sheet.name, steps, at.state, {"answers": answers})

@@ -256,7 +256,7 @@ def _with_options(
     options += [_casting(rolled, at, other, other.name) for other in others]
     if all(each.recipe != results for each in (spell, *others) if each):
         label = f"Let it surge as rolled ({_own_words(results, at)}), for free"
-        options.append(Choice("surge", label, partial(_surge, rolled), 0))
+        options.append(Choice("surge", label, partial(_surge, rolled, at), 0))
     cost = rolled.details["cancel_cost"]
     headline = f"{spell.name if spell else 'The casting'} is cancelled"
     cancelled = partial(_pay, rolled, at, cost, headline, None)
@@ -298,11 +298,11 @@ def _pay(rolled: Outcome, at: Situation, cost: int, headline: str, spell: Spell 
     )
 
 
-def _surge(rolled: Outcome) -> Outcome:
+def _surge(rolled: Outcome, at: Situation) -> Outcome:
     results = rolled.details["results"]
     return rolled.then(
         "The roll matches no spell: the referee narrates it. It can be saved as a spell.",
-        headline=f"A surge of {recipe_words(results)}",
+        headline=f"A surge of {_own_words(results, at)}",
         after=replace(rolled.after, last_surge=results),
         details={**rolled.details, "cast": None, "spent": 0},
     )

@@ -106,7 +106,7 @@ def _supplier(typed: str, at: Situation) -> tuple[str, Item | None]:
             return item.element, item
     if colour is not None:
         raise RuleError(
-            f"{at.actor} carries nothing that holds {describe(colour)}. "
+            f"{at.actor} carries nothing that holds {describe(colour, at.called(colour))}. "
             f"Add it with: dicelens inventory add CHARACTER ITEM --element {colour}"
         )
     holders = [item.name for item in at.sheet.inventory if item.element]

@@ -1,10 +1,11 @@
 // Puts each die's label where it hides no die and no other label. One that fits nowhere is cut down
-// to the die's value, and goes where it hides least.
+// to the die's value. If even that would hide a die, it shows only when its own is pointed at.
 
 const FACE = 0.46; // of an outline's width: how far the die inside it reaches from the centre
 // From the outline, in order of preference: below, above, the sides, then the corners.
 const SIDES = [[0, 1], [0, -1], [1, 0], [-1, 0], [1, 1], [-1, 1], [1, -1], [-1, -1]];
 const SLIDES = [0, 0.35, -0.35]; // along a side, in label widths
+const GRAZE = 1.5; // pixels
 const MISLEADING = 3; // to lie nearer to another die is as bad as to hide so many pixels
 
 const laidOutFor = new WeakMap();
@@ -54,7 +55,9 @@ function placeLabels(frame) {
     const full = frame.matches(".crowded") && !die.asked ? null : placed(die, whole[at]);
     const cut = full?.hides !== 0;
     const place = cut ? placed(die, short[at]) : full;
-    taken.push(place);
+    const covers = dice.some((other) => gap(place, other) < -GRAZE);
+    if (!covers) taken.push(place);
+    die.label.toggleAttribute("data-tucked", covers);
     die.label.toggleAttribute("data-short", cut);
     die.label.style.setProperty("--across", `${place.x - die.x}px`);
     die.label.style.setProperty("--down", `${place.y - die.y}px`);
