@@ -122,3 +122,10 @@ def visit(windows):
     for context in windows:
         context.clear_cookies()
     assert not faults
+
+
+@pytest.fixture
+def expect(chromium):
+    from playwright.sync_api import expect
+
+    return expect
