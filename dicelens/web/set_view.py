@@ -54,7 +54,7 @@ def calibration_view(calibration: Calibration) -> Json:
     ]
     return teaching.to_json() | {
         "dice": dice,
-        "picture": shot and picture_view(shot) | {"others": []},
+        "picture": picture_view(shot) if shot else None,
         "lessons": len(teaching.dice_set.lessons),
         "shapes": [(sides, _with_logos(sides)) for sides in SHAPES],
         "objection": calibration.objection,

@@ -3,17 +3,9 @@
 import io
 import re
 
-import pytest
 from PIL import Image
 
 from tests.web.serving import serving
-
-
-@pytest.fixture
-def expect(chromium):
-    from playwright.sync_api import expect
-
-    return expect
 
 
 def press(scope, name, *, exact=True):

@@ -24,6 +24,14 @@ Object.assign(MediaStreamTrack.prototype, {
   async applyConstraints({ advanced }) { this.applied = advanced; },
 });
 """
+# Nor has it a rear, or a screen to keep awake.
+WISHES = """
+const open = navigator.mediaDevices?.getUserMedia.bind(navigator.mediaDevices);
+if (open) {
+  navigator.mediaDevices.getUserMedia = (wishes) => open((window.wished = wishes));
+  navigator.wakeLock.request = async () => (window.awake = true);
+}
+"""
 TRACK = "document.querySelector('video').srcObject?.getTracks()[0]"
 
 
@@ -108,7 +116,7 @@ def test_a_phone_comes_from_the_plain_page_and_films_through_every_mishap(device
     monkeypatch.setattr(server, "lan_addresses", lambda: ["127.0.0.1"])
     monkeypatch.setattr(server, "own_names", lambda: [LAPTOP])
     with serving(lan=True) as table:
-        page = device("phone", table.server.url(host=LAPTOP), TORCH_AND_ZOOM)
+        page = device("phone", table.server.url(host=LAPTOP), TORCH_AND_ZOOM + WISHES)
         seat = page.evaluate("import('/static/js/api.js').then(api => api.seat)")
         button(page, USE_IT).click()
         page.get_by_text("Your browser will warn").wait_for()
@@ -131,6 +139,7 @@ def test_a_phone_comes_from_the_plain_page_and_films_through_every_mishap(device
             mishap()
             wait_until(page, recovered)
         assert page.evaluate(f"{TRACK}.applied") == [{"torch": True}, {"zoom": 3}]
+        assert page.evaluate("[wished.video.facingMode, awake]") == ["environment", True]
 
         page.context.set_offline(True)
         button(page, "Camera lost").wait_for()

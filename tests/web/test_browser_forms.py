@@ -61,7 +61,7 @@ def test_a_sheet_saves_only_what_changed_and_a_refusal_covers_nothing(visit, exp
     assert [sheet()[part] for part in ("magic", "level", "abilities")] == [3, None, {"luck": 2}]
 
     page.get_by_role("button", name="Remove canteen").last.click()
-    press(page, "Winded", exact=False)
+    press(page, "minor, Force", exact=False)
     press(page, "Force")
     press(page, "Save")
     press(page, "Show every game's trackers")
@@ -117,7 +117,7 @@ def test_colours_are_taught_recoloured_and_mended(visit, expect, table):
     press(page, "Play")
     sample(page, "The same set on another table")
     expect(group(page, "The dice")).not_to_contain_text("red")
-    press(page, "white 5", exact=False)
+    press(group(page, "The dice"), "white 5", exact=False)
     press(page.locator(".editor"), "ember")
     expect(page.locator(".question")).to_contain_text("2 dice look ember, and none white.")
     expect(page.locator(".question .close-up")).to_have_count(2)

@@ -82,7 +82,7 @@ const removing = (die) => `Remove die ${die.number} (${dieName(die)})`;
 function lineUp(roll, dice, tap) {
   if (dice.length > MOST_CLOSE_UPS) return null;
   const tile = (die) => {
-    const content = [closeUp(roll.picture, die) ?? dieFace(die), h("small", dieName(die))];
+    const content = [closeUp(roll.picture, die) ?? dieFace(die), h("small", `${die.number} · ${dieName(die)}`)];
     if (!tap) return h("span.suspect", content);
     // The next die takes this one's place, where the second tap of a double one would find it.
     const onclick = ({ detail }) => detail < 2 && tap.onclick(die);

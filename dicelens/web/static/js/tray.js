@@ -31,7 +31,8 @@ export function select(roll, what) {
 export function tray(roll) {
   const token = (die) => {
     const stress = stressOf(roll, die);
-    const bound = die.role !== die.colour && die.colour && die.role;
+    const role = die.colour && die.role && called(die.role);
+    const bound = role !== die.colour && role;
     const remark =
       STATES[die.state] ||
       (stress && die.doubted && "unsure") ||
