@@ -5,6 +5,7 @@ import { button, group, hint, select } from "./controls.js";
 import { dieFace } from "./die.js";
 import { h } from "./dom.js";
 import { closeUp } from "./picture.js";
+import { faceText, shapeName } from "./shapes.js";
 import { change } from "./store.js";
 
 const shapeOf = new Map(); // what the player has chosen, by picture and die
@@ -13,7 +14,7 @@ const teach = (number, details) => act("teach", { step: "face", number, ...detai
 
 export const faceOf = ({ faces }, { number }) => faces.find((face) => face.number === number);
 
-export const logoName = ({ value, sides }) => `the logo for the ${value} of a d${sides}`;
+export const logoName = (face) => `the logo for the ${faceText(face)} of a ${shapeName(face.sides)}`;
 
 export const mayBearLogo = (die) => die.value === null || die.doubts.includes("value");
 
@@ -25,7 +26,7 @@ export function logoDice(calibration, pick) {
       "button.suspect",
       { type: "button", "aria-label": `The face of die ${die.number}`, onclick: () => pick(die.number) },
       closeUp(calibration.picture, die),
-      h("small", faceOf(calibration, die) ? `is ${die.value}` : "unsure"),
+      h("small", faceOf(calibration, die) ? `is ${faceText(die)}` : "unsure"),
     );
   const title = "A logo for a number? Tap it, and say what it stands for.";
   return dice.length > 0 && group("line-up", "Logos", h("span", title), h(".suspects", dice.map(tile)));
@@ -44,7 +45,7 @@ export function logoEditor(calibration, die) {
   const face = (value) => {
     const pressed = taught?.value === value && taught.sides === sides;
     const onclick = () => teach(number, pressed ? {} : { value, sides });
-    const props = { type: "button", "aria-label": value, "aria-pressed": pressed, onclick };
+    const props = { type: "button", "aria-label": faceText({ value, sides }), "aria-pressed": pressed, onclick };
     return h("button.face-button", props, dieFace({ value, sides }));
   };
   if (objection?.number === number) {
@@ -60,7 +61,7 @@ export function logoEditor(calibration, die) {
   if (!(taught || mayBearLogo(die) || shapeOf.has(key))) {
     return button("small", { onclick: () => reshape(sides) }, "It shows a logo");
   }
-  const options = shapes.map(([each]) => [each, `d${each}`]);
+  const options = shapes.map(([each]) => [each, shapeName(each)]);
   return [
     h("label.logo-shape", hint("A logo, on a"), select("Its shape", sides, options, reshape)),
     group("faces", `The logo on die ${number}`, new Map(shapes).get(sides).map(face)),
