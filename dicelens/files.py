@@ -24,7 +24,7 @@ _UNFIT_FOR_A_FILE = re.compile(
 _SCRATCH_NAME = re.compile(r"\.dicelens-[0-9a-f]{16}\.tmp")
 _ABANDONED_AFTER_S = 60
 # Windows replaces no file that is open, as a reader or a virus scanner may have it for a moment.
-_RETRY_WAITS_S = (0.01, 0.05, 0.2, 0.5) if sys.platform == "win32" else ()
+_RETRY_WAITS_S = (0.01, 0.05, 0.2, 0.5)
 
 
 class WriteError(DicelensError):
@@ -122,7 +122,7 @@ def _sweep(folder: Path) -> None:
 
 
 def _replace(scratch: Path, target: Path) -> None:
-    for wait_s in _RETRY_WAITS_S:
+    for wait_s in _RETRY_WAITS_S if sys.platform == "win32" else ():
         with suppress(PermissionError):
             scratch.replace(target)
             return

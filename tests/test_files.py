@@ -69,7 +69,7 @@ def test_a_file_that_is_marked_read_only_is_left_alone(tmp_path, monkeypatch):
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 
-@pytest.mark.parametrize(("refusals", "content"), [(2, "new"), (3, "old")])
+@pytest.mark.parametrize(("refusals", "content"), [(4, "new"), (5, "old")])
 def test_on_windows_a_file_held_open_is_waited_for(tmp_path, monkeypatch, refusals, content):
     path, held, replace = tmp_path / "set.json", [True] * refusals, Path.replace
     path.write_text("old")
@@ -79,7 +79,8 @@ def test_on_windows_a_file_held_open_is_waited_for(tmp_path, monkeypatch, refusa
             raise PermissionError(errno.EACCES, "Access is denied")
         replace(scratch, target)
 
-    monkeypatch.setattr("dicelens.files._RETRY_WAITS_S", (0, 0))
+    monkeypatch.setattr("sys.platform", "win32")
+    monkeypatch.setattr("time.sleep", lambda _: None)
     monkeypatch.setattr(Path, "replace", replace_unless_held)
     with suppress(WriteError):
         write_atomically(path, "new")

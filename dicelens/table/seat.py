@@ -268,6 +268,12 @@ class Seat:
         self.open = None
         self.offers.pop("unclear", None)
 
+    def drop_correction_of(self, entry: int) -> None:
+        """That roll is undone. Were it both redone and corrected, its dice would count twice."""
+        if self.open and self.open.replaces == entry:
+            self.open = None
+        self.offers = {why: o for why, o in self.offers.items() if o.roll.replaces != entry}
+
     def finish(self) -> Entry | None:
         """Close the open roll, and store it if the policy says so. A failure leaves it open."""
         roll, turn, entry = self.open, self.turn, None

@@ -37,6 +37,7 @@ _LOOK_S = 0.4
 def build_app(room: Room, fittings: Fittings) -> FastAPI:
     """The application, to be put behind a `Guard`."""
     cameras, webhook, views = fittings.cameras, fittings.webhook, Views(room, fittings)
+    room.throws.films_itself = lambda player: cameras.has_own(player.seat.name)
     if webhook is not None:
         room.subscribe(discord_posts.follow(room.table.campaign, webhook.post))
 

@@ -91,6 +91,10 @@ class Cameras:
         """The camera that serves this seat: its own, or else the shared one."""
         return self._cameras.get(seat) or self._cameras.get(SHARED)
 
+    def has_own(self, seat: str) -> bool:
+        """Whether this seat has a camera to itself."""
+        return seat in self._cameras
+
     def view(self, seat: str) -> dict[str, Any] | None:
         """That camera as a page shows it. `sender` is the tab that it comes from, if any."""
         camera = self.of(seat)

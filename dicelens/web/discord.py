@@ -6,7 +6,7 @@ import math
 import queue
 import re
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from importlib.metadata import version
 
@@ -21,7 +21,6 @@ _TIMEOUT_S = 15.0
 _RETRIES_S = (1.0, 5.0, 20.0)
 _MOST_REFUSALS = 10
 _LONGEST_WAIT_S = 3600.0
-_NOTICEABLE_S = 10.0
 _NO_LINK_PREVIEWS = 1 << 2
 _GONE = (401, 403, 404)
 _NEEDS_A_THREAD = 220001
@@ -40,9 +39,18 @@ class Webhook:
     """Sends posts in order. The URL is a secret, which no message, log or `problem` holds.
 
     `problem` says in words why the last post failed, or is empty; `on_problem` hears each change.
+    A failed post is tried again after each of `retries_s`. A pause over `noticeable_s` is reported.
     """
 
-    def __init__(self, url: str, on_problem: Callable[[str], None] = lambda _: None) -> None:
+    def __init__(
+        self,
+        url: str,
+        on_problem: Callable[[str], None] = lambda _: None,
+        *,
+        retries_s: Sequence[float] = _RETRIES_S,
+        noticeable_s: float = 10.0,
+    ) -> None:
+        self._retries_s, self._noticeable_s = retries_s, noticeable_s
         self.problem = ""
         self._url = address(url)
         self._on_problem = on_problem
@@ -81,7 +89,7 @@ class Webhook:
 
     def _deliver(self, client: httpx.Client, post: Post) -> str:
         """Send one post, as often as it takes; the problem, if it never arrives."""
-        retries_s, refusals = list(_RETRIES_S), 0
+        retries_s, refusals = list(self._retries_s), 0
         while not self._stopped.is_set():
             try:
                 answer = self._send(client, post)
@@ -98,7 +106,7 @@ class Webhook:
             elif answer.status_code == 429:
                 if (refusals := refusals + 1) == _MOST_REFUSALS:
                     return "Discord keeps asking for fewer posts, so a roll was not posted."
-                if (wait_s := _retry_after_s(answer)) > _NOTICEABLE_S:
+                if (wait_s := _retry_after_s(answer)) > self._noticeable_s:
                     self._report(f"Discord asks for a pause of {wait_s:.0f} s. Rolls will follow.")
                 self._stopped.wait(wait_s)
             elif answer.status_code == 413 and post.picture:

@@ -36,6 +36,8 @@ def undo(players: Players, player: Player, entry_id: int) -> None:
         raise PageError("That is another player's. Undo it from their page.", HTTPStatus.FORBIDDEN)
     player.seat.undo(entry_id)
     player.undone.append(entry_id)
+    for each in players.named.values():
+        each.seat.drop_correction_of(entry_id)
 
 
 def redo(players: Players, player: Player, entry_id: int) -> None:

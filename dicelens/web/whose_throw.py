@@ -1,6 +1,6 @@
 """Whose each throw under the shared camera is. Where nothing says, it is offered to all."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Literal
@@ -42,7 +42,8 @@ class Unclaimed:
 class WhoseThrow:
     """The `claimant` said "My throw", of the `next` throw or of `every` one.
 
-    A claim that is `spent` lasts while its roll wants more dice, or calls for another roll.
+    A claim that is `spent` lasts while its roll wants more dice, or calls for another roll. A seat
+    that `films_itself` gets nothing from this camera, or it could count a throw twice.
     """
 
     players: Players
@@ -50,6 +51,7 @@ class WhoseThrow:
     claim: Claim = "spent"
     paused: bool = False
     unclaimed: Unclaimed | None = None
+    films_itself: Callable[[Player], bool] = lambda _: False
 
     @property
     def thrower(self) -> Player | None:
@@ -57,9 +59,8 @@ class WhoseThrow:
         if holder := self._holder():
             return holder
         playing = list(filter(self.players.has_set_up, self.players.at_table()))
-        if len(playing) > 1:
-            return None
-        return playing[0] if playing else self.players.lead()
+        only = playing[0] if playing else self.players.lead()
+        return only if only and len(playing) < 2 and not self.films_itself(only) else None
 
     def may_watch(self, name: str) -> bool:
         """Whether this page may see the camera's picture."""
@@ -92,7 +93,7 @@ class WhoseThrow:
         """Going secret takes the camera if it is free, so that no throw shows by oversight."""
         if not player.seat.secret:
             self.set_claim(player, None)
-        elif self._holder() is None:
+        elif self._holder() is None and not self.films_itself(player):
             self.set_claim(player, "next")
 
     def share_out(self, throw: Throw) -> Shares:
@@ -104,7 +105,7 @@ class WhoseThrow:
         if earlier and not is_fresh and earlier.handfuls.is_amended_by(throw):
             self.unclaimed = Unclaimed((*earlier.throws, throw), earlier.handfuls.add(throw))
             return {}
-        if thrower is None and (last := self.claimant) is not None:
+        if thrower is None and (last := self.claimant) and not self.films_itself(last):
             is_its_tail = throw.unclear or last.seat.arrival_of(throw) is Arrival.AMENDS
             thrower = last if is_its_tail else None
         shares = self._by_colour(throw, thrower)
@@ -133,7 +134,7 @@ class WhoseThrow:
 
     def _holder(self) -> Player | None:
         player = self.claimant
-        if player is None or player not in self.players.at_table():
+        if player is None or player not in self.players.at_table() or self.films_itself(player):
             return None
         goes_on = player.seat.secret or player.calibration or _wants_dice(player.seat)
         return player if goes_on or self.claim != "spent" else None
@@ -148,6 +149,7 @@ class WhoseThrow:
             each
             for each in self.players.at_table()
             if each is not thrower and each.seat.request.actor and not _plays_apart(each)
+            if not self.films_itself(each)
             if thrower is None or _sets_aside(thrower.seat, each.seat)
         ]
         if not others or (thrower and _plays_apart(thrower)):

@@ -14,7 +14,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dicelens import Answers, DicelensError
-from dicelens.campaign import database
 from dicelens.campaign.changes import apply
 from dicelens.campaign.database import writing
 from dicelens.rules.core.state import State
@@ -226,15 +225,15 @@ def test_a_disk_that_takes_no_write_is_explained_and_loses_nothing(monkeypatch, 
     """SQLite is made to refuse, since file permissions do not stop a test that runs as root."""
     table = table_with("Ada")
     turn = turn_of(table, "cast", "red=2,white=4", "tilt", actor="Ada", **BLAST)
-    connect = database._connect
+    connect = sqlite3.connect
 
-    def hampered(path):
-        db = connect(path)
+    def hampered(path, **options):
+        db = connect(path, **options)
         db.execute(f"PRAGMA {pragma}")
         return db
 
     with monkeypatch.context() as patch:
-        patch.setattr(database, "_connect", hampered)
+        patch.setattr(sqlite3, "connect", hampered)
         with pytest.raises(DicelensError, match=message):
             table.commit(turn, picture=bytes(50_000))
         assert (table.campaign.last_id(), table.state().characters["Ada"].magic) == (1, 6)

@@ -69,6 +69,21 @@ SCENARIOS = [
         ["Ada dad6 6,1,1,1,1", "Bo dad6 6,1,1"],
     ),
     Scenario(
+        "a typed die goes to its own shape",
+        [Play("dcc", "d8=3,d4=2", {"raises": 1, "lowers": 1})],
+        ["Ada dcc 2,3"],
+    ),
+    Scenario(
+        "a word between dice is no colour",
+        [Play("glasspunk", "6, 3 and 2")],
+        ["Ada glasspunk 6,3,2"],
+    ),
+    Scenario(
+        "every helper counts",
+        [Play("storyteller", "1,2,3,4", {"pool": 2, "assist_pool": [1, 1]})],
+        ["Ada storyteller 1,2,3,4"],
+    ),
+    Scenario(
         "a knocked die is the same die",
         [Play("storyteller", [FIRST, KNOCKING], {"pool": 3})],
         [],

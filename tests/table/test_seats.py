@@ -200,6 +200,14 @@ def test_dice_that_were_scored_again_are_not_redone_as_well(ada, bo, samples):
         press(bo, "redo")
 
 
+def test_undo_takes_an_unfinished_correction_back_with_its_roll(ada):
+    ada.roll("cast", "red=5,white=4")
+    ada.answer("choose", option="tilt")
+    ada.answer("fix-die", number=1, value=6)
+    press(ada, "undo")
+    assert press(ada, "redo")["roll"]["status"] == "kept"
+
+
 def test_an_old_roll_still_gives_back_its_note(ada):
     seat = ada.room.seat("ada")
     seat.next_roll.change(note="the gate")

@@ -96,7 +96,7 @@ def test_a_roll_of_each_other_game(visit, expect, table):
     press(page, "Start a clock")
     page.get_by_role("textbox", name="Name").fill("Guards")
     press(page, "Save")
-    page.get_by_role("combobox", name="Clock").select_option("Guards")
+    press(group(page, "Clock"), "Guards")
     press(page, "Finesse")
     press(page, "Desperate")
     sample(page, "D6 Storyteller")

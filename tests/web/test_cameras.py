@@ -2,6 +2,7 @@
 
 import socket
 from contextlib import closing
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -18,6 +19,7 @@ from dicelens.web.cameras import MOST_BROWSERS, RELEASE_AFTER_S, Cameras, Posted
 from dicelens.web.errors import PageError
 from tests.camera.film import Die, Film
 from tests.camera.mjpeg_server import Phone, jpegs
+from tests.table.throws import throw
 from tests.web.serving import eventually, serving
 
 
@@ -176,7 +178,7 @@ def test_each_throw_carries_the_owner_of_the_camera_that_saw_it(clock):
                 eventually(lambda: camera.newest not in (seen, None))  # noqa: B023
         assert [cameras.view(seat)["own"] for seat in ("ada", "bo")] == [True, False]
         assert eventually(lambda: cameras.view("ada")["aim"])["verdict"] == "good"
-    dice = {throw.owner: throw.reading.dice for throw in throws}
+    dice = {each.owner: each.reading.dice for each in throws}
     assert (len(throws), dice[None][0].value, dice["ada"][0].value) == (2, 2, 5)
     assert dice[None][0].track_id != dice["ada"][0].track_id
 
@@ -193,6 +195,18 @@ def test_a_seats_own_picture_is_shown_to_no_other(table):
     for player, level in [(ada, 200), (bo, 100)]:
         jpeg = eventually(lambda: player.get("/page/camera/picture").content)  # noqa: B023
         assert cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR).max() == level
+
+
+def test_a_seat_with_its_own_camera_leaves_the_shared_one_alone(table):
+    ada, bo = table.seated("ada"), table.seated("bo")
+    ada.act("set-up", game="glasspunk")
+    post(ada, flat(), own=True)
+    post(bo, flat(), sender="shared")
+    ada.act("set-secret", secret=True)
+    seen = throw(1, "a red 4")
+    for owner in (None, "ada"):
+        table.server.room.take_throw(replace(seen, owner=owner))
+    assert (len(ada.history), bo.view["camera"]["covered"]) == (1, False)
 
 
 def test_what_is_no_frame_is_refused_and_starts_no_camera(table):

@@ -5,21 +5,19 @@ import logging
 import pytest
 
 from dicelens.errors import DicelensError
-from dicelens.web import discord as posting
 from dicelens.web.discord import Post, Webhook, address
 from tests.web.discord_stand_in import SECRET, discord
 from tests.web.serving import PATIENCE_S, eventually, serving
 
 
 @pytest.fixture(autouse=True)
-def _no_proxy_and_no_long_waits(monkeypatch):
+def _no_proxy(monkeypatch):
     monkeypatch.setenv("no_proxy", "*")
-    monkeypatch.setattr(posting, "_RETRIES_S", (0.01, 0.01))
 
 
-def send(url, *posts):
+def send(url, *posts, **options):
     problems = []
-    webhook = Webhook(url, problems.append)
+    webhook = Webhook(url, problems.append, retries_s=(0.01, 0.01), **options)
     for post in posts:
         webhook.post(post if isinstance(post, Post) else Post(post))
     webhook.close(PATIENCE_S)
@@ -97,11 +95,10 @@ def test_the_stated_rate_is_kept_to():
     assert (channel.texts, channel.statuses) == (list("abcde"), [200] * 5)
 
 
-def test_a_429_is_waited_out_once_and_loses_nothing(monkeypatch):
-    monkeypatch.setattr(posting, "_NOTICEABLE_S", 0.1)
+def test_a_429_is_waited_out_once_and_loses_nothing():
     with discord() as channel:
         channel.script = [429]
-        pause, afterwards = send(channel.url, "a", "b")
+        pause, afterwards = send(channel.url, "a", "b", noticeable_s=0.1)
     assert (channel.texts, channel.statuses) == (["a", "b"], [429, 200, 200])
     assert ("asks for a pause" in pause, afterwards) == (True, "")
 

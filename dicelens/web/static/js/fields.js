@@ -16,7 +16,8 @@ export const isMoot = (term, value) =>
 /** With `free`, text may be other than its suggestions, and a flag is plainly on or off. */
 export function field(term, value, onchange, { free = false } = {}) {
   const title = term.label;
-  const input = INPUTS[term.kind](title, term, value ?? term.default, onchange, free);
+  const kind = term.several && term.suggestions.length ? "list" : term.kind;
+  const input = INPUTS[kind](title, term, value ?? term.default, onchange, free);
   const help = free && term.help !== `${title}.` && h("small", term.help);
   const inline = ["whole", "number", "flag"].includes(term.kind);
   return h(

@@ -1,7 +1,7 @@
 // The campaign's log, with each roll's picture and working.
 
 import { address, fetched, pictureAddress, request } from "./api.js";
-import { button, hint, section } from "./controls.js";
+import { button, hint, iconButton, section } from "./controls.js";
 import { closeDialog, openDialog } from "./dialog.js";
 import { dieFace } from "./die.js";
 import { h } from "./dom.js";
@@ -40,6 +40,7 @@ function line(entry) {
       words,
       undone,
       h("time", time),
+      entry.may_undo && iconButton("undo", `Take back: ${entry.summary}`, () => undo(entry.id)),
     );
   }
   return h(

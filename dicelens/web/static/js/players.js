@@ -45,15 +45,16 @@ export function otherSeats({ others, referee, following }) {
         dice.slice(0, MOST_FACES).map((die) => dieFace(die)),
         dice.length > MOST_FACES && h("small", `+${dice.length - MOST_FACES}`),
       ),
-      h("b", doing(roll), open && referee && number !== following && h("span.badge", "Answer")),
+      h("b", doing(roll, referee && number !== following)),
     );
   };
   return others.length > 0 && group("other-seats", "The other players", others.map(card));
 }
 
-function doing(roll) {
+function doing(roll, mayAnswer) {
   if (!roll) return "No roll yet";
   const { headline } = roll.result;
+  if (mayAnswer && isOpen(roll)) return `Answer: ${headline ?? "a question"}`;
   return roll.status === "choosing" ? `Choosing: ${headline}` : (WAITING[roll.status] ?? headline);
 }
 
@@ -69,19 +70,20 @@ export function whoseRoll({ others, following, roll }) {
 }
 
 /** Where several share the camera: whose the next throw is, and the way to make it one's own. */
-export function myThrow({ camera }) {
+export function myThrow({ camera, secret }) {
   if (camera?.state !== "live" || !camera.contested) return null;
   const { thrower, mine, every, free, covered } = camera;
   const claim = (which) => act("my-throw", { claim: which });
   let says = thrower ? `The next throw is ${thrower}'s.` : "Say whose the next throw is.";
   if (mine) says = every ? "Every throw is yours." : "The next throw is yours.";
+  if (mine && secret) says = "Only you see the camera. Tap to give it back.";
   if (covered) says = `${thrower} has the camera in secret.`;
   const claiming = { "aria-pressed": mine, disabled: !free, onclick: () => claim(mine ? null : "next") };
   return h(
     ".my-throw",
     { class: mine && "mine" },
     h("p", { role: "status" }, says),
-    mine && chip(every, () => claim(every ? "next" : "every"), "Keep"),
+    mine && !secret && chip(every, () => claim(every ? "next" : "every"), "Keep"),
     button(mine ? "primary" : "", { key: "claim", ...claiming }, "My throw"),
   );
 }
@@ -96,7 +98,10 @@ export function unclaimedThrow({ camera }) {
   return h(
     ".notice.unclaimed",
     h("p", text),
-    button("small primary", { onclick: () => act("take-throw", { stamp }) }, "It was mine"),
-    button("small quiet", { onclick: decline }, "Not mine"),
+    h(
+      "span",
+      button("small primary", { onclick: () => act("take-throw", { stamp }) }, "It was mine"),
+      button("small quiet", { onclick: decline }, "Not mine"),
+    ),
   );
 }

@@ -142,6 +142,7 @@ function notices(view) {
     h(".notice", { class: kind, key: text }, h("p", prose(text)), more);
   const resume = (words) =>
     button("small", { onclick: () => act("set-camera", { paused: false }) }, words);
+  const keeper = view.referee ? "the referee's seat" : "this browser";
   const live = camera?.state === "live";
   const wasLive = camera && liveShape();
   const holdsThrows = roll?.ignores_throws && roll.picture?.from !== "camera";
@@ -154,7 +155,7 @@ function notices(view) {
   return h(
     ".notices",
     { role: "status" },
-    secret && notice("secret", "Rolling in secret: only this browser sees these rolls."),
+    secret && notice("secret", `Rolling in secret: only ${keeper} sees these rolls.`),
     trouble && notice("bad", trouble),
     offers.map(offered),
     discord?.problem && notice("bad", discord.problem),
