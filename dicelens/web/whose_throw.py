@@ -109,9 +109,11 @@ class WhoseThrow:
             is_its_tail = throw.unclear or last.seat.arrival_of(throw) is Arrival.AMENDS
             thrower = last if is_its_tail else None
         shares = self._by_colour(throw, thrower)
-        if throw.unclear:
+        offered = None if shares else Unclaimed((throw,), Handfuls().add(throw))
+        if throw.unclear:  # perhaps only sorted dice, which use up no claim and no offer
+            self.unclaimed = earlier or offered
             return shares
-        self.unclaimed = None if shares else Unclaimed((throw,), Handfuls().add(throw))
+        self.unclaimed = offered
         if thrower in shares:
             self._spend(thrower)
         elif self._holder() is None:

@@ -243,6 +243,15 @@ def test_my_throw_lasts_for_one_roll_with_its_handfuls_and_late_dice(ada, bo):
     assert standing()[2:] == ["Ada glasspunk 6,3"]
 
 
+def test_dice_that_may_only_have_been_moved_use_up_no_claim(ada, bo):
+    ada.throw(throw(1, "a red 4 unclear"))
+    assert take_unclaimed(bo)["offers"][0]["why"] == "unclear"
+    ada.act("my-throw", claim="next")
+    ada.throw(throw(5, "b red 4 unclear"))
+    ada.throw(throw(9, "c red 6"))
+    assert standing() == ["Ada glasspunk 6"]
+
+
 def test_the_camera_is_kept_for_a_bane_or_on_request(ada, bo):
     ada.act("set-up", game="dad6")
     ada.act("my-throw", claim="next")

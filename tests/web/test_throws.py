@@ -3,9 +3,10 @@
 import pytest
 
 import dicelens
-from dicelens.web.actions import Choose, FixDie, SetCamera, SetUp
+from dicelens.web.roll_actions import Choose, FixDie, SetUp
 from dicelens.web.roll_view import roll_view
 from dicelens.web.room import Room
+from dicelens.web.seat_actions import SetCamera
 from tests.camera.film import Die, Film
 
 
