@@ -10,6 +10,7 @@ import { targets, undoLesson } from "./mending.js";
 import { closeUp, viewport } from "./picture.js";
 import { sampleButtons } from "./sources.js";
 import { change, ui } from "./store.js";
+import { actOnce } from "./taps.js";
 import { editorPanel } from "./tray.js";
 import { counted } from "./words.js";
 
@@ -23,6 +24,7 @@ const typed = (step, details) => (typing = teach(step, details).then((done) => (
 
 /** The tap also sends any name that is being typed, and must not go on without it. */
 async function accept() {
+  actOnce();
   document.activeElement.blur(); // on iOS a tapped button leaves the text unreported
   if (Date.now() - (await typing) > MOMENT_MS) teach("accept");
 }
@@ -102,8 +104,7 @@ function learnt({ sets: { in_use: inUse }, calibration }) {
   return [group("chips", "Learnt so far", tags), inUse.warnings.map(warning)];
 }
 
-// Done takes the place of Learn these, where the second tap of a double one would find it.
-const finish = ({ detail }) => detail < 2 && act("calibrate", { name: null });
+const finish = () => act("calibrate", { name: null });
 
 function dieTile({ picture, dice }, number) {
   const named = { "aria-label": `die ${number}`, "aria-pressed": ui.selected === number };

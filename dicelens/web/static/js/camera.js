@@ -8,6 +8,7 @@ import { openDialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 import { change, ui } from "./store.js";
+import { actOnce } from "./taps.js";
 import { liveCanvas, liveShape } from "./video.js";
 
 const USE_IT = "Use this device's camera";
@@ -46,7 +47,12 @@ export function cameraButtons({ camera }) {
 }
 
 /** Start and Stop take each other's place, so the second tap of a double one must do nothing. */
-const firstTap = (action) => ({ onclick: ({ detail }) => detail < 2 && action() });
+const firstTap = (action) => ({
+  onclick() {
+    actOnce();
+    action();
+  },
+});
 
 function stateOf(camera, live) {
   if (live && camera.paused) return ["", "Camera paused"];

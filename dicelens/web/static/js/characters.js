@@ -53,9 +53,7 @@ export function characterCard(view, name, uses) {
 }
 
 export function removable(says, onremove, ...content) {
-  // The next tag takes this one's place, where the second tap of a double one would find it.
-  const onclick = ({ detail }) => detail < 2 && onremove();
-  return h("span.tag", ...content, iconButton("close", `Remove ${says}`, onclick));
+  return h("span.tag", ...content, iconButton("close", `Remove ${says}`, onremove));
 }
 
 function stepSheet(name, termsOn) {

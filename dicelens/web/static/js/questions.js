@@ -84,8 +84,7 @@ function lineUp(roll, dice, tap) {
   const tile = (die) => {
     const content = [closeUp(roll.picture, die) ?? dieFace(die), h("small", `${die.number} · ${dieName(die)}`)];
     if (!tap) return h("span.suspect", content);
-    // The next die takes this one's place, where the second tap of a double one would find it.
-    const onclick = ({ detail }) => detail < 2 && tap.onclick(die);
+    const onclick = () => tap.onclick(die);
     return h("button.suspect", { type: "button", "aria-label": tap.says(die), onclick }, content);
   };
   const title = tap?.title ?? "The dice in question";

@@ -105,7 +105,7 @@ function clock([name, { left, size }]) {
     });
   const step = (by) =>
     by < 0
-      ? edit("tick-clock", { name })
+      ? editStep("tick-clock", () => ({ name }))
       : editStep("set-clock", ({ clocks }) => ({ name, left: Math.min(clocks[name].left + 1, size) }));
   return h(
     ".card.tracker",
