@@ -122,7 +122,7 @@ function verdict(roll) {
 }
 
 function invitation({ setup, camera }) {
-  const how = camera?.state === "live" ? "Throw when you are ready" : "Ready for the first roll";
+  const how = camera?.state === "live" && ui.connected ? "Throw when you are ready" : "Ready for the first roll";
   return h("header.verdict.plain", h("p.eyebrow", how), h("h1", setup.pick_up ?? "Set up a roll"));
 }
 
@@ -130,7 +130,7 @@ function welcome(view) {
   return h(
     ".welcome",
     h("p", "Photograph your dice or type them, or try a sample."),
-    sampleButtons(view, Object.keys(view.samples).slice(0, 3)),
+    ui.connected && sampleButtons(view, Object.keys(view.samples).slice(0, 3)),
     view.camera && !liveShape() && hint(prose(view.camera.message)),
     useCameraButton(),
   );

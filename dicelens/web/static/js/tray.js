@@ -69,7 +69,7 @@ export function tray(roll) {
 }
 
 export function editor(view, roll) {
-  if (ui.selected === null) return null;
+  if (ui.selected === null || !roll.correctable) return null;
   if (ui.selected === "new") return editorPanel(adder(view, roll));
   const die = roll.dice.find(({ number }) => number === ui.selected);
   return die && editorPanel(values(roll, die, true), remover(roll, die), colours(view, roll, die));
