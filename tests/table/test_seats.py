@@ -10,6 +10,7 @@ from dicelens.table.errors import Overtaken
 from dicelens.web.players import LEFT_AFTER_S
 from dicelens.web.room import Room
 from dicelens.web.seats_view import throw_view
+from tests.colours.painted import DICE, WHITE
 from tests.table.faces import Page, sheet, standing
 from tests.table.throws import throw
 
@@ -250,6 +251,15 @@ def test_dice_that_may_only_have_been_moved_use_up_no_claim(ada, bo):
     ada.throw(throw(5, "b red 4 unclear"))
     ada.throw(throw(9, "c red 6"))
     assert standing() == ["Ada glasspunk 6"]
+
+
+def test_a_doubt_about_whose_a_die_is_is_asked_and_not_guessed(ada, bo, monkeypatch):
+    monkeypatch.setitem(DICE, "indigo", ((70, 45, 150), WHITE))
+    ada.act("edit", edit="bind", terms={"bindings": ["red=Ada", "purple=Ada", "blue=Bo"]})
+    ada.throw(throw(1, "a red 4", "b indigo 6", "c blue 2"))
+    assert standing() == []
+    (question,) = take_unclaimed(ada)["roll"]["result"]["questions"]
+    assert (question["kind"], standing()) == ("colour", [])
 
 
 def test_the_camera_is_kept_for_a_bane_or_on_request(ada, bo):

@@ -249,7 +249,9 @@ def test_it_is_played_by_keyboard_and_heard_by_a_screen_reader(visit, expect, ta
     page.keyboard.type("red 6, white 3\n")
     expect(announcer).to_contain_text("tilt for 3 Magic. Dice: red 6, white 3. Choice 1: Tilt to")
     expect(group(page, "What next")).to_be_focused()
-    for key in ("Shift+Tab", "Shift+Tab", "Enter", "Tab", "Enter"):
+    for key in ("Shift+Tab", "Shift+Tab", "Enter"):
+        page.keyboard.press(key)
+    for key in ["Tab"] * page.locator(".editor .shapes button").count() + ["Tab", "Enter"]:
         page.keyboard.press(key)
     expect(announcer).to_contain_text("Dice: red 6, white 1.")
     page.keyboard.press("1")
