@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from dicelens.names import find
 from dicelens.rules.core.outcome import Outcome
 from dicelens.table.request import Request
 
@@ -24,10 +25,16 @@ class Effect:
     follow_up: Request | None = None
 
     @property
+    def spent(self) -> Terms:
+        """The terms that the roll used up, or gave new values. A `carried` None just lapses."""
+        terms, lasting = self.request.terms, self.request.lasting().terms
+        return {n: terms[n] for n in terms if n not in lasting or find(n, self.carried)}
+
+    @property
     def is_nothing(self) -> bool:
         """Whether the roll left the set-up as it was."""
         request = self.request
-        return not (self.carried or self.led_on or request.due or request.note or _spent(request))
+        return not (self.carried or self.led_on or request.due or request.note or self.spent)
 
 
 @dataclass(slots=True)
@@ -96,7 +103,22 @@ class NextRoll:
         due = outcome.leads_to
         follow_up = due and replace(request, game=due.game, terms={}, note="", due=due.prompt)
         self.undone = []
-        self._apply(Effect(entry, request, outcome.carries, due is not None, follow_up))
+        # Once the campaign holds a term's new number, one that the player set must give way to it.
+        overtaken = {name: None for name in request.terms if find(name, outcome.advances)}
+        carried = {**outcome.carries, **(outcome.advances if entry is None else overtaken)}
+        self._apply(Effect(entry, request, carried, due is not None, follow_up))
+
+    def is_as_left_by(self, request: Request) -> bool:
+        """Whether the set-up differs from the latest roll's only by what that roll did to it."""
+        carried = self.effects[-1].carried if self.effects else {}
+
+        def untouched(each: Request) -> Request:
+            terms = each.lasting().terms
+            return replace(
+                each, terms={n: terms[n] for n in terms if not find(n, carried)}, note=""
+            )
+
+        return bool(self.request.due) or untouched(self.request) == untouched(request)
 
     def redo(self, entry: int, copy: int) -> None:
         """A roll that was taken back stands again as the entry `copy`."""
@@ -112,7 +134,7 @@ class NextRoll:
         self.effects = [each for each in self.effects if each is not effect]
         self.undone.append(effect)
         request = effect.request
-        self._exchange(request, effect.carried, _spent(request))
+        self._exchange(request, effect.carried, effect.spent)
         if request.due:
             self.follow_up = request
         elif effect.led_on:
@@ -123,7 +145,7 @@ class NextRoll:
     def _apply(self, effect: Effect) -> None:
         request = effect.request
         self.effects = [*(each for each in self.effects if not each.is_nothing), effect]
-        self._exchange(request, _spent(request), effect.carried)
+        self._exchange(request, effect.spent, effect.carried)
         if self.agreed.note == request.note:
             self.agreed = replace(self.agreed, note="")
         if effect.follow_up or request.due:
@@ -133,7 +155,8 @@ class NextRoll:
         """Among the terms of that roll's game. Those set since the roll are left as they are."""
 
         def exchanged(terms: Terms) -> Terms:
-            return {**into, **{name: v for name, v in terms.items() if out.get(name) != v}}
+            given = {name: value for name, value in into.items() if value is not None}
+            return given | {name: v for name, v in terms.items() if out.get(name) != v}
 
         if self.agreed.actor != request.actor or request.due:
             return
@@ -141,8 +164,3 @@ class NextRoll:
             self.agreed = replace(self.agreed, terms=exchanged(self.agreed.terms))
         elif (game := request.rules.key) in self.other_terms:
             self.other_terms[game] = exchanged(self.other_terms[game])
-
-
-def _spent(request: Request) -> Terms:
-    lasting = request.lasting().terms
-    return {name: value for name, value in request.terms.items() if name not in lasting}

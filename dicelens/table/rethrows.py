@@ -36,8 +36,8 @@ def for_latest_throw(setup: Setup, rethrows: Sequence[Rethrow]) -> Setup:
         needs = [replace(need, count=counts[need.role], open=False) for need in plan.needs]
     elif setup.by_colour:
         needs = [Need(role) for role in counts]
-    elif plan.match == "order":
-        needs = [Need(None, 1, die.sides) for die in taken]
+    elif plan.match in ("order", "any"):
+        needs, plan = [Need(None, 1, die.sides) for die in taken], replace(plan, match="order")
     else:
         needs = [Need(None, len(taken))]
     pick_up = f"Throw again: {_dice(taken, lay)}."
@@ -69,8 +69,11 @@ def match_throws(
         return Hand((*(lay[place] for place in kept), *hand.used), hand.aside, questions)
     thrown = list(hand.used)
     for place in again:
-        lay[place] = min(thrown, key=lambda new: _unlike(new, lay[place]))
-        thrown.remove(lay[place])
+        old = lay[place]
+        thrown.remove(new := min(thrown, key=lambda each: _unlike(each, old)))
+        # It is the same die, so one that is typed with no colour keeps the one that it had.
+        is_bare = new.colour is None and new.role in (None, old.role)
+        lay[place] = replace(new, colour=old.colour, role=old.role) if is_bare else new
     whole = match(setup, lay)
     return Hand(whole.used, hand.aside, (*hand.questions, *whole.questions))
 
@@ -119,8 +122,10 @@ def _still_lying(
     return lying if len(whole) == len(lay) else {}
 
 
-def _unlike(new: RolledDie, old: RolledDie) -> tuple[bool, bool, bool]:
-    return new.sides != old.sides, new.role != old.role, new.colour != old.colour
+def _unlike(new: RolledDie, old: RolledDie) -> tuple[bool, ...]:
+    """Orders dice by how badly they would stand for an old one. No colour beats another colour."""
+    differs = new.sides != old.sides, new.role != old.role, new.colour != old.colour
+    return *differs, new.colour is not None
 
 
 def _strict(question: Question, latest: Setup) -> Question:

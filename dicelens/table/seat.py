@@ -131,11 +131,9 @@ class Seat:
 
     def is_set_up_for(self, roll: Roll) -> bool:
         """Whether the next dice would be played as this roll's were."""
-        now, then = self.request, roll.request
         if roll is self.last or roll.replaces:
-            # Finishing it changed the set-up, which is no change of the player's mind.
-            return bool(now.due) or now.lasting() == then.lasting()
-        return replace(now, note="") == replace(then, note="")
+            return self.next_roll.is_as_left_by(roll.request)
+        return replace(self.request, note="") == replace(roll.request, note="")
 
     def begin(self, shot: Shot | None, answers: Answers) -> None:
         """Open a roll whose dice and answers are all given at once."""

@@ -49,7 +49,7 @@ class Outcome:
     next outcome; `default` is the option, if any, that is safe to take with nobody to ask.
     `after` is the campaign's state, were the roll kept as it now stands, and `leads_to` the roll
     that would then be due. It `carries` terms to the next roll of its game, where there is no sheet
-    to hold them.
+    to hold them. It `advances` others, which `after` holds if the roll is stored.
     """
 
     name: str
@@ -63,6 +63,7 @@ class Outcome:
     refusals: Mapping[str, str] = field(default_factory=dict, repr=False)
     leads_to: FollowUp | None = None
     carries: Mapping[str, object] = field(default_factory=dict)
+    advances: Mapping[str, int] = field(default_factory=dict)
 
     def option(self, key: str) -> Choice:
         """The option with that key, or the only one whose key starts so."""

@@ -14,6 +14,9 @@ import dicelens
 from dicelens import OwnGame
 from dicelens.table.library.errors import LibraryError
 from dicelens.table.library.game_format import parse_game
+from dicelens.table.request import Request
+from dicelens.table.seat import Seat
+from dicelens.table.store_policy import StorePolicy
 from dicelens.table.table import Table
 from tests.games.playing import keep, kinds, seen, table_with, turn_of
 
@@ -94,6 +97,18 @@ def test_the_alarm_grows_and_an_undo_takes_it_back():
     assert table.prepare(game).plan.count == 4
     table.undo()
     assert table.prepare(game).plan.count == 3
+
+
+@pytest.mark.parametrize("stores", ["all", "none"])
+def test_an_alarm_that_the_player_set_grows_too(stores):
+    request = Request("game", {"game": "heist", "crew": 1, "Alarm": 2})
+    seat = Seat(Table(), request, StorePolicy(stores, at_once=True))
+    seat.take_typed("green=4,red=6,red=6")
+    assert seat.setup.plan.count == 2
+    seat.throw_again([2])
+    seat.take_typed("1")
+    seat.take_typed("green=4,red=1,red=1,red=1")
+    assert (seat.open, seat.setup.plan.count) == (None, 5)
 
 
 @pytest.mark.parametrize(

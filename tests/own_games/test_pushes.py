@@ -96,3 +96,33 @@ def test_dice_thrown_again_by_house_rule_replace_the_logged_roll_and_say_so():
     (result,) = rolls(seat.table)
     assert (result["headline"], result["house_rule"]) == ("d8+2d6: 17 (some thrown again)", True)
     assert faces(result) == [[1, 4, 7], [6]]
+
+
+@pytest.mark.parametrize(
+    ("game", "first", "again", "outcome"),
+    [
+        (dicelens.Cast("Blast of flame"), "red=1,white=4", "4", "exact"),
+        (dicelens.ActionRoll(pool=2), "1,2", "6", "good"),
+        (dicelens.DoAnything(pool=2), "1,2", "6", "success"),
+        (dicelens.Storyteller(pool=2), "1,2", "6", "full"),
+        (dicelens.PlainRoll(), "d20=1,red=2", "17", "rolled"),
+    ],
+)
+def test_any_games_dice_can_be_thrown_again(game, first, again, outcome):
+    seat = seat_for(game)
+    seat.take_typed(first)
+    seat.throw_again([1])
+    seat.take_typed(again)
+    result = seat.turn.to_json() if seat.open else rolls(seat.table)[-1]
+    assert (result["outcome"], faces(result)[1]) == (outcome, [int(again)])
+    assert len(rolls(seat.table)) <= 1
+
+
+def test_a_die_that_is_thrown_again_keeps_its_shape_and_colour():
+    seat = seat_for(dicelens.PlainRoll())
+    seat.take_typed("red d20=1,red=2,blue=2")
+    seat.throw_again([1, 2, 3])
+    seat.take_typed("3,blue=5,6")
+    (result,) = rolls(seat.table)
+    assert result["by_colour"] == {"red": 9, "blue": 5}
+    assert [die["sides"] for die in result["dice"]] == [20, 6, 6]

@@ -152,7 +152,8 @@ class OwnGame(Game):
         }
         details |= {"pushed": at.pushed, "carried": carried}
         after = replace(at.state, carried=put(at.state.carried, file.name, carried or None))
-        outcome = Outcome(case.name, f"{file.name}: {'; '.join(news)}", steps, after, details)
+        headline = f"{file.name}: {'; '.join(news)}"
+        outcome = Outcome(case.name, headline, steps, after, details, advances=carried)
         return _offer_push(outcome, file, dice, at.pushed)
 
     def _terms(self, at: Situation) -> tuple[dict[str, int], list[str]]:
@@ -217,7 +218,7 @@ def _counted(op: str, faces: Sequence[int], argument: int) -> str:
     if op in COMPARISONS:
         return f"{dice_count(number)} {op} {argument}"
     if op == "matches":
-        return f"{number} alike"
+        return f"{number} alike" if number > 1 else "none alike"
     if op == "count" or (len(faces) == 1 and number == faces[0]):
         return ""
     if op == "sum" or argument == 1:
