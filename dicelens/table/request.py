@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from dicelens.rules.core.game import Game
+from dicelens.rules.core.words import pick
 from dicelens.rules.games.registry import GAMES
 from dicelens.table.setup import Setup
-from dicelens.table.table import Table
+from dicelens.table.table import Table, no_game
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,10 +28,15 @@ class Request:
     beside: tuple[str, ...] = ()
     due: str = ""
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.game, str | Game):
+            raise no_game(self.game)
+
     @property
     def rules(self) -> type[Game]:
         """The game, apart from its terms."""
-        return GAMES[self.game] if isinstance(self.game, str) else type(self.game)
+        game = self.game
+        return GAMES[pick("game", game, GAMES)] if isinstance(game, str) else type(game)
 
     @property
     def title(self) -> str:

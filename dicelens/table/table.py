@@ -96,6 +96,8 @@ class Table:
         """
         if isinstance(game, str):
             game = GAMES[pick("game", game, GAMES)].from_json(terms or {})
+        elif not isinstance(game, Game):
+            raise no_game(game)
         elif terms:
             game = game.from_json({**game.to_json(), **terms})
         at = self.situation(actor, replaces)
@@ -249,6 +251,14 @@ class BareTable(Table):
 
     def situation(self, actor: str | None, without: int | None = None) -> Situation:
         return Situation(State(), self._shelf())
+
+
+def no_game(given: object) -> RuleError:
+    """The error for something that Python was given in a game's place."""
+    if isinstance(given, type) and issubclass(given, Game):
+        name = given.__name__
+        return RuleError(f"{name} is a kind of game. Give it with its terms: {name}(...)")
+    return RuleError(f"{given!r:.60} is no game. Give one such as DoAnything(level=2).")
 
 
 def _gist(turn: Turn) -> object:

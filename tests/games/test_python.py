@@ -37,6 +37,17 @@ def test_what_is_no_dice_is_our_error(dice):
         dicelens.resolve(ActionRoll(), dice)
 
 
+@pytest.mark.parametrize("game", [ActionRoll, 3, None, {"game": "dad6"}, "no such game"])
+def test_what_is_no_game_is_our_error(game):
+    campaign = dicelens.Campaign()
+    campaign.edit("character add", name="Ada")
+    for call in (dicelens.resolve, dicelens.odds, campaign.resolve, campaign.odds):
+        with pytest.raises(DicelensError, match="game"):
+            call(game)
+    with pytest.raises(DicelensError, match="game"):
+        campaign.roll(game, [6], actor="Ada")
+
+
 def test_a_held_roll_can_cross_to_another_process():
     with pytest.raises(RollHeld, match=r"^A white die is needed") as held:
         dicelens.resolve(BLAST, {"red": 4})
