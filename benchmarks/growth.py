@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import httpx
@@ -20,7 +21,7 @@ from benchmarks.bars import report
 from benchmarks.commands import Usage, finish, run, start
 
 MOST_EXPORT_GROWTH, MOST_STATS_GROWTH, MOST_SPELLS_GROWTH = 1.25, 2.0, 3.0
-MOST_OVER_A_TYPO = 1.5
+MOST_OVER_A_TYPO, MOST_OVER_THE_STARTER_BOOK = 1.5, 1.5
 ROUNDS = 5
 
 
@@ -36,12 +37,19 @@ def main() -> int:
         short_ms, long_ms = (worker.submit(_stats_ms, *each).result() for each in campaigns.items())
         short_mb, long_mb = (_export_megabytes(*each) for each in campaigns.items())
         few, many = _least([_cast(folder, spells) for spells in (30, 3000)], status=0)
+        starter_ms, book_ms = worker.submit(_action_ms, folder).result()
         keys = "a b", ".".join("a" * 20_000)
         typo, deep = _least([_list_spells(folder, key) for key in keys], status=1)
     pairs = [
         (f"the page's CSV of {rolls:,} rolls over 100, MB", long_mb, short_mb, MOST_EXPORT_GROWTH),
         ("the statistics after one more roll, ms", long_ms, short_ms, MOST_STATS_GROWTH),
         ("a cast with 3,000 spells over 30, s", many.cpu_s, few.cpu_s, MOST_SPELLS_GROWTH),
+        (
+            "a page's action with them over none, ms",
+            book_ms,
+            starter_ms,
+            MOST_OVER_THE_STARTER_BOOK,
+        ),
         ("refusing a key of 20,000 parts over a typo, s", deep.cpu_s, typo.cpu_s, MOST_OVER_A_TYPO),
         ("the same, MB", deep.megabytes, typo.megabytes, MOST_OVER_A_TYPO),
     ]
@@ -65,6 +73,23 @@ def _stats_ms(campaign: str, rolls: int) -> float:
         roll(campaign)
         times_ms.append(timed(counts.fairness)[1])
     return statistics.median(times_ms)
+
+
+def _action_ms(folder: Path) -> list[float]:
+    """The CPU time of a change of terms on a page, without and with the book of 3,000 spells."""
+    from benchmarks.campaign import timed
+    from dicelens.web.actions import SetUp
+    from dicelens.web.cameras import Cameras
+    from dicelens.web.room import Room
+    from dicelens.web.views import Fittings, Views
+
+    def act(room: Room, magic: int) -> None:
+        SetUp(action="set-up", terms={"magic": magic}).perform(room, "")
+        json.dumps(Views(room, Fittings(Cameras(None, print))).page(""))
+
+    rooms = Room("few"), Room("many", spellbooks=[folder / "3000.toml"])
+    rounds = [[timed(partial(act, room, n))[1] for room in rooms] for n in range(4 * ROUNDS)]
+    return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
 
 def _export_megabytes(campaign: str, rolls: int) -> float:

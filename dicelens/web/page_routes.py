@@ -75,6 +75,11 @@ def page_routes(room: Room, views: Views, uploads: Uploads) -> APIRouter:
             raise PageError("That is another player's secret.", HTTPStatus.FORBIDDEN)
         return _shown(room, seat, entry)
 
+    @router.get("/spells")
+    def spells(seat: SeatName = NO_SEAT, search: str = "") -> dict[str, Any]:
+        """The spellbook, with each spell's chance under this seat's terms."""
+        return views.spells(seat, search)
+
     @router.get("/stats")
     def stats(typed: bool = True) -> list[dict[str, Any]]:
         """Faces by colour and shape, with a test of fairness. Secret rolls are left out."""

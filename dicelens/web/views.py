@@ -1,14 +1,17 @@
 """What a page is sent: all that its seat may know of the table, in one JSON object."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from dicelens.calibration.sets.model import DEFAULT_COLOURS
 from dicelens.errors import DicelensError
+from dicelens.rules.games.glasspunk.spells import Spell
 from dicelens.rules.games.registry import vocabulary
 from dicelens.table.readable import to_type
+from dicelens.table.request import Request
 from dicelens.table.seat import Seat
+from dicelens.table.table import Table
 from dicelens.web.cameras import Cameras
 from dicelens.web.discord import Webhook
 from dicelens.web.players import Player
@@ -18,6 +21,8 @@ from dicelens.web.samples import captions
 from dicelens.web.seats_view import seat_rows, throw_view, undo_view
 from dicelens.web.set_view import calibration_view, own_names, set_view, sets_view
 from dicelens.web.uploads import LARGEST_UPLOAD, READS_HEIC
+
+_MOST_SPELLS = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +59,16 @@ class Views:
                     if row["number"] != player.number and (player.referee or not row["left"])
                 ],
             }
+
+    def spells(self, page: str, search: str) -> Json:
+        """The likeliest of a seat's spells that hold some words, and how many `more` there are.
+
+        A book may be long, so only a page that shows it asks, and nobody waits on the answer.
+        """
+        with self._room.lock:
+            seat = self._room.sit(page).seat
+            request, called = seat.request, dict(own_names(seat))
+        return _or_problem(lambda: _spellbook(seat.table, request, called, search))
 
     def overlay(self) -> Json:
         """The last roll that has a result and is no secret."""
@@ -104,7 +119,6 @@ class Views:
                 for offer in on_stage.seat.offers.values()
             ],
             "state": state,
-            "spellbook": _or_problem(lambda: _spellbook(seat)),
             "forms": table.forms(seat.request.actor),
             "newest_entry": newest.id if newest else 0,
             **undo_view(room, player),
@@ -130,10 +144,20 @@ def _setup(seat: Seat) -> Json:
     }
 
 
-def _spellbook(seat: Seat) -> Json:
-    request = seat.request
-    terms = request.terms if "spells" in request.rules.uses else {}
-    return {"spells": [spell.to_json() for spell in seat.table.spells(terms, actor=request.actor)]}
+def _spellbook(table: Table, request: Request, called: Mapping[str, str], search: str) -> Json:
+    def words(spell: Spell) -> str:
+        own = (called.get(colour, "") for colour in spell.recipe)
+        return " ".join((spell.name, spell.text, *spell.recipe, *own)).casefold()
+
+    terms, wanted = (
+        request.terms if "spells" in request.rules.uses else {},
+        search.strip().casefold(),
+    )
+    found = [
+        each for each in table.spells(terms, actor=request.actor) if wanted in words(each.spell)
+    ]
+    shown = [each.to_json() for each in found[:_MOST_SPELLS]]
+    return {"spells": shown, "more": len(found) - len(shown)}
 
 
 def _or_problem(make: Callable[[], dict[str, Any]]) -> Json:

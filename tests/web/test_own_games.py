@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.web.serving import serving
 from tests.web.test_browser import choose_game, group, headline, press, type_dice
 
 SORTIE = (Path(__file__).parent.parent / "fixtures" / "game-v1.toml").read_text(encoding="utf-8")
@@ -72,6 +73,53 @@ def test_the_page_outlives_a_game_that_is_deleted_in_play(ada, home):
     view = ada.answer("discard") and ada.view
     assert 'no game "mine"' in view["setup"]["problem"]
     assert view["roll"]["result"]["headline"] == "mine: <b>hit</b>"
+
+
+def test_a_push_waits_for_its_dice_through_a_restart():
+    with serving() as table:
+        table.act("set-up", game="game", terms={"game": "climb"})
+        table.act("type-dice", dice="5,6,2,3")
+        table.answer("choose", option="push")
+    with serving() as table:
+        result = table.act("type-dice", dice="1,6")["roll"]["result"]
+        assert (result["values"], len(table.history)) == ({"holds": 3, "slips": 2}, 1)
+
+
+def test_a_long_spellbook_is_searched_and_says_how_much_is_not_shown(table, home):
+    spell = '[[spell]]\nname = "Spell {}"\nrecipe = {{ red = 4 }}\n'
+    (home / "spellbooks").mkdir()
+    (home / "spellbooks" / "long.toml").write_text("".join(map(spell.format, range(150))))
+    book = table.get("/page/spells", search=" SPELL ").json()
+    assert (len(book["spells"]), book["more"]) == (100, 50)
+    (found,) = table.get("/page/spells", search="spell 149").json()["spells"]
+    assert found["name"] == "Spell 149"
+
+
+def test_the_table_makes_the_four_games_its_own(visit, ada):
+    from playwright.sync_api import expect
+
+    page = visit(ada)
+    dialog = page.get_by_role("dialog")
+
+    def save():
+        press(dialog, "Save")
+        dialog.wait_for(state="hidden")
+
+    press(page, "Show every game's trackers")
+    press(page, "Teach Ada a spell")
+    dialog.get_by_role("combobox", name="Spell").select_option("Fog bank")
+    save()
+    press(page, "Name your own")
+    dialog.get_by_role("textbox", name="Name").fill("The dog wakes")
+    save()
+    press(page, "Start a clock")
+    dialog.get_by_role("textbox", name="Name").fill("Dawn")
+    save()
+    state = ada.view["state"]
+    assert state["bane_kinds"] == {"The dog wakes": "Enemies close in"}
+    assert state["clocks"]["Dawn"]["linked"]
+    press(page, "Spells")
+    expect(page.locator(".spell > b")).to_have_text(["Fog bank"])
 
 
 def test_a_game_is_written_tried_played_pushed_and_exported(visit, ada, tmp_path):

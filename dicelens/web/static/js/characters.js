@@ -43,6 +43,7 @@ export function characterCard(view, name, uses) {
     ),
     uses("magic") && row("Magic", magic(name, sheet, set)),
     uses("inventory") && row("Inventory", inventory(view, name, sheet)),
+    uses("spells") && row("Spells", knownSpells(name, sheet.spells)),
     uses("level") && row("Level", counter("level", sheet.level, 1)),
     uses("boons") && row("Boons", counter("boons", sheet.boons, 0)),
     uses("approaches") && row("Approaches", figures(Object.entries(sheet.approaches))),
@@ -96,6 +97,19 @@ function inventory(view, character, sheet) {
     ".chips",
     sheet.inventory.map(slot),
     iconButton("plus", `Add an item for ${character}`, add),
+  );
+}
+
+/** With no list of their own, a character knows every spell. */
+function knownSpells(character, spells) {
+  const tag = (spell) => removable(spell, () => edit("unlearn-spell", { character, spell }), spell);
+  const knowAll = () => edit("set-character", { name: character, clear: ["spells"] });
+  const learn = () => openEdit("learn-spell", { given: { character } });
+  return h(
+    ".chips",
+    spells ? spells.map(tag) : h("small", "All"),
+    iconButton("plus", `Teach ${character} a spell`, learn),
+    spells && button("small quiet", { onclick: knowAll }, "Know all"),
   );
 }
 

@@ -42,14 +42,14 @@ export const formOf = (view, name) => view.forms.edits.find((form) => form.name 
  *
  * `save(changes, before)` may stand in for the plain edit; `before` holds what was changed, as it
  * was. `first` are further terms, `extra` goes beside Save, and `last(changes)` may give a `remark`
- * and other words for the `button`.
+ * and other words for the `button`. With `anew`, its name is a new one.
  */
 export function openEdit(name, options = {}) {
   const { given = {}, filled = {}, current = () => ({}), first = [], title, extra } = options;
   const { save = (changes) => edit(name, { ...changes, ...given }), last = () => ({}) } = options;
   const [changes, before] = [{ ...filled }, {}];
   const input = (term) => {
-    const open = term.name === "name" && NAMES_ANEW.includes(name);
+    const open = term.name === "name" && (options.anew || NAMES_ANEW.includes(name));
     const inForce = current(store.view.state)[term.name];
     const onchange = (value) => {
       if (!(term.name in changes)) before[term.name] = inForce;

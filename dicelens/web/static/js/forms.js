@@ -1,4 +1,4 @@
-// The forms that need more than the table describes: a sheet, a condition, and a new clock.
+// The forms that need more than the table describes: a sheet, a condition, a bane and a clock.
 
 import { act } from "./api.js";
 import { button } from "./controls.js";
@@ -88,6 +88,11 @@ export function editCondition(character, name) {
   openEdit("set-condition", { title: name, given: { character, name }, current, save });
 }
 
+export function nameBane() {
+  const kinds = formOf(store.view, "set-bane").terms.find(({ name }) => name === "kind");
+  openEdit("set-bane", { title: "A bane of your own", anew: true, filled: { kind: kinds.suggestions[0] } });
+}
+
 /** Under the name of a clock that there is already, it says so before it starts that one again. */
 export function startClock() {
   const namesake = ({ name = "" }) =>
@@ -103,5 +108,5 @@ export function startClock() {
     const anew = clock && isEmpty(changes.left) && { left: changes.size || clock.size };
     return edit("set-clock", { ...changes, ...anew });
   };
-  openEdit("set-clock", { title: "Start a clock", last, save });
+  openEdit("set-clock", { title: "Start a clock", filled: { linked: true }, last, save });
 }

@@ -10,6 +10,7 @@ import { icon } from "./icons.js";
 import { odds } from "./odds.js";
 import { faceButtons } from "./picker.js";
 import { change } from "./store.js";
+import { actOnce } from "./taps.js";
 import { toneOfResult } from "./words.js";
 
 const FORMULAS = [
@@ -32,7 +33,10 @@ export function editorButtons(term, chosen) {
 
 async function edit(term, name) {
   const draft = await Draft.open(name);
-  const save = () => orSay(draft.save(term.name).then(closeDialog));
+  const save = () => {
+    actOnce(); // a second tap could find "Replace it" in its place
+    orSay(draft.save(term.name).then(closeDialog));
+  };
   const discard = () => {
     draft.forget();
     closeDialog();

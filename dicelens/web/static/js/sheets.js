@@ -5,7 +5,7 @@ import { button, chip, hint, iconButton, section, select, stepper } from "./cont
 import { swatch } from "./die.js";
 import { h } from "./dom.js";
 import { edit, editStep, openEdit } from "./edits.js";
-import { addCharacter, startClock } from "./forms.js";
+import { addCharacter, nameBane, startClock } from "./forms.js";
 import { called, change, chosenGame, ui } from "./store.js";
 import { capital } from "./words.js";
 
@@ -15,7 +15,7 @@ export function sheetsPane(view) {
   const { characters, scene, banes, clocks } = view.state;
   const uses = (part) => ui.everyTracker || chosenGame(view).uses.includes(part);
   const any = (tracker) => Object.keys(tracker).length > 0;
-  const add = (says, name) => iconButton("plus", says, () => openEdit(name));
+  const add = (says, name, options) => iconButton("plus", says, () => openEdit(name, options));
   const newScene = () => edit("set-scene", { new: true });
   return [
     section(
@@ -37,9 +37,13 @@ export function sheetsPane(view) {
     (uses("banes") || any(banes)) &&
       section(
         "Banes in play",
-        add("Put a bane in play", "set-bane"),
+        [
+          button("small quiet", { onclick: nameBane }, "Name your own"),
+          add("Put a bane in play", "set-bane", { given: { kind: null } }),
+        ],
         Object.entries(banes).map(([name, steps]) => bane(name, steps, view.banes[name])),
         !any(banes) && hint("None, so far."),
+        ownBanes(view.state),
       ),
     (uses("clocks") || any(clocks)) &&
       section(
@@ -95,7 +99,14 @@ function bane(name, steps, meaning) {
   );
 }
 
-function clock([name, { left, size }]) {
+/** The table's own names that are not in play. */
+function ownBanes({ banes, bane_kinds: kinds = {} }) {
+  const names = Object.keys(kinds).filter((name) => !Object.hasOwn(banes, name));
+  const tag = (name) => removable(name, () => edit("forget-bane", { name }), name, h("small", kinds[name]));
+  return names.length > 0 && h(".chips", names.map(tag));
+}
+
+function clock([name, { left, size, linked = false }]) {
   const point = (turn) =>
     `${24 + 21 * Math.sin(2 * Math.PI * turn)} ${24 - 21 * Math.cos(2 * Math.PI * turn)}`;
   const segment = (_, at) =>
@@ -115,7 +126,12 @@ function clock([name, { left, size }]) {
       { viewBox: "0 0 48 48", "aria-hidden": true },
       Array.from({ length: size }, segment),
     ),
-    h("span", h("b", name), h("small", left ? `${left} of ${size} left` : "It happens")),
+    h(
+      "span",
+      h("b", name),
+      h("small", left ? `${left} of ${size} left` : "It happens"),
+      chip(linked, () => edit("set-clock", { name, linked: !linked }), "Every roll"),
+    ),
     stepper(name, null, step),
     iconButton("close", `Remove ${name}`, () => edit("remove-clock", { name })),
   );

@@ -1,6 +1,6 @@
 // The spellbook: what the scene allows, and the chance of each with the Magic in hand.
 
-import { act } from "./api.js";
+import { act, fetched } from "./api.js";
 import { hint, iconButton, section, textInput, warning } from "./controls.js";
 import { dieFace } from "./die.js";
 import { h } from "./dom.js";
@@ -9,11 +9,8 @@ import { called, change, ui } from "./store.js";
 import { percent } from "./words.js";
 
 export function spellsPane(view) {
-  const { spells = [], problem } = view.spellbook;
-  const wanted = ui.spellSearch.trim().toLowerCase();
-  const words = ({ name, text, recipe }) =>
-    [name, text, ...Object.keys(recipe), ...Object.keys(recipe).map(called)].join(" ");
-  const found = spells.filter((spell) => words(spell).toLowerCase().includes(wanted));
+  const book = fetched("spells", { search: ui.spellSearch, revision: view.revision });
+  const { spells: found = [], more, problem } = book ?? {};
   const search = (spellSearch) => change({ spellSearch });
   return section(
     "Spellbook",
@@ -27,7 +24,8 @@ export function spellsPane(view) {
       "ul.spells",
       found.map((spell) => entry(view, spell)),
     ),
-    !problem && !found.length && hint("No spell matches."),
+    more > 0 && hint(`And ${more} more. Type a part of a name to find one.`),
+    book && !problem && !found.length && hint("No spell matches."),
   );
 }
 

@@ -116,6 +116,7 @@ function verdict(roll) {
       { key: `${roll.entry} ${headline}`, style: { "--letters": headline.length }, created },
       headline,
     ),
+    result.text && h("p", result.text),
     result.meaning && h("p", `${capital(result.meaning)}.`),
     status === "kept" && result.changes.length > 0 && h("p.changes", result.changes.join(" · ")),
   );
