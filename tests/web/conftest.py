@@ -13,6 +13,10 @@ from tests.web.serving import PATIENCE_S, serving
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+# A test is quicker than a hand, so the page would take two of its clicks for a double tap.
+EACH_CLICK_IS_MEANT = """
+addEventListener("mousedown", ({ detail }) => detail < 2 && dispatchEvent(new Event("input")), true)
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -92,6 +96,7 @@ def windows(chromium):
     devices = DESKTOP, PHONE
     contexts = [chromium.new_context(**device, reduced_motion="reduce") for device in devices]
     for context in contexts:
+        context.add_init_script(EACH_CLICK_IS_MEANT)
         context.new_page()
     return contexts
 
