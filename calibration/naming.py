@@ -13,7 +13,6 @@ from dicelens.calibration.colour.default_names import default_chances
 from dicelens.calibration.colour.one_each import with_one_each
 from dicelens.calibration.colour.space import Array
 from dicelens.calibration.colour.taught_names import taught_chances
-from dicelens.calibration.faces.recognition import read_faces
 from dicelens.calibration.sets.model import DEFAULT_COLOURS, DiceSet
 from dicelens.names import find
 from dicelens.vision.detect.measures import is_greyscale, measure
@@ -39,6 +38,8 @@ def name_dice(
     Names that are not known are ignored.
     """
     if dice_set is not None and (faces := dice_set.faces):
+        from dicelens.calibration.faces.recognition import read_faces  # slow to import
+
         reading = read_faces(reading, faces)
         dice_set = dice_set if dice_set.examples else None
     dice = list(reading.all_dice)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -21,7 +22,10 @@ FAULTS = (SourceState.LOST, SourceState.FROZEN)
 
 def tell(words: str, style: str | None = None) -> None:
     """A line for the player on standard error, clear of any JSON."""
-    console(stderr=True).print(printable(words), style=style, soft_wrap=True)
+    if sys.stderr.isatty():
+        console(stderr=True).print(printable(words), style=style, soft_wrap=True)
+    else:  # A program that listens need not wait for rich's import.
+        print(printable(words), file=sys.stderr, flush=True)
 
 
 def tell_status(status: SourceStatus) -> None:
@@ -52,10 +56,11 @@ class LivePanel:
 
         With no terminal, the heading is printed only if `heading` asks for it.
         """
-        err, self._asked = console(stderr=True), None
-        if not err.is_terminal or err.is_dumb_terminal:
+        self._asked = None
+        err = console(stderr=True) if sys.stderr.isatty() else None
+        if err is None or not err.is_terminal or err.is_dumb_terminal:
             if heading and self._heading is not None:
-                err.print(self._heading)
+                console(stderr=True).print(self._heading)
             yield
             return
         from rich.live import Live

@@ -86,7 +86,9 @@ class Camera:
         self._source = (
             source(self._tell)
             if callable(source)
-            else choose_source(source, self._tell, unattended=unattended)
+            else choose_source(
+                source, self._tell, unattended=unattended, is_idle=lambda: self.settled
+            )
         )
         self._frames = self._source.frames()
         self._file = str(source) if isinstance(self._source, VideoFile) else None

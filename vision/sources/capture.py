@@ -3,6 +3,7 @@
 import ctypes
 import os
 import sys
+import time
 from collections.abc import Callable, Sequence
 
 import cv2
@@ -101,10 +102,12 @@ class CaptureFeed:
         self._complaint = never
         self._lost = lost
 
-    def read(self) -> Pixels:
+    def read(self, not_before_s: float = 0.0) -> Pixels:
         """Wait for the next picture."""
         for _ in range(READ_TRIES):
-            if not grab(self._capture):
+            while (grabbed := grab(self._capture)) and time.monotonic() < not_before_s:
+                pass
+            if not grabbed:
                 if self._one_grab_tells:
                     break
             elif (image_bgr := retrieve(self._capture)) is not None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dicelens.vision.sources.cameras import ChosenCamera, Machine
 from dicelens.vision.sources.live import LiveSource, Timing
-from dicelens.vision.sources.source import OnStatus, Source
+from dicelens.vision.sources.source import IsIdle, OnStatus, Source
 from dicelens.vision.sources.video import VideoFile
 
 Address = int | str | PathLike[str]
@@ -18,16 +18,20 @@ def choose_source(
     on_status: OnStatus,
     *,
     unattended: bool = False,
+    is_idle: IsIdle = lambda: False,
     machine: Machine | None = None,
     timing: Timing | None = None,
 ) -> Source:
     """A camera for a number, a stream for a URL, or else a video file. It is not yet open.
 
     An `unattended` source waits for a camera that is not there, and plays a file in real time.
+    Frames are fewer while their reader `is_idle`.
     """
     if isinstance(address, int | str):
         typed = str(address).strip()
-        live = partial(LiveSource, on_status=on_status, patient=unattended, timing=timing)
+        live = partial(
+            LiveSource, on_status=on_status, patient=unattended, is_idle=is_idle, timing=timing
+        )
         if number := re.fullmatch(r"(?:/dev/video)?(-?[0-9]{1,9})", typed):
             machine = machine or Machine()
             camera = ChosenCamera(int(number[1]), machine)
@@ -38,4 +42,4 @@ def choose_source(
 
             return live(partial(open_stream, typed), stream_name(typed))
         address = str(address)
-    return VideoFile(Path(fspath(address)), on_status, paced=unattended)
+    return VideoFile(Path(fspath(address)), on_status, paced=unattended, is_idle=is_idle)

@@ -10,8 +10,10 @@ import numpy as np
 
 from dicelens.vision.pixels import Pixels
 from dicelens.vision.sources.source import (
+    IDLE_GAP_S,
     Feed,
     Frame,
+    IsIdle,
     OnStatus,
     SourceError,
     SourceState,
@@ -52,6 +54,7 @@ class LiveSource:
         patient: bool = False,
         device: bool = False,
         prepare: Callable[[], None] = lambda: None,
+        is_idle: IsIdle = lambda: False,
         timing: Timing | None = None,
     ) -> None:
         self._connect = connect
@@ -60,6 +63,7 @@ class LiveSource:
         self._patient = patient
         self._device = device
         self._prepare = prepare
+        self._is_idle = is_idle
         self._timing = timing or Timing()
         self._thread = threading.Thread(target=self._keep_up, name="dicelens-source", daemon=True)
         self._closed = threading.Event()
@@ -120,7 +124,7 @@ class LiveSource:
     def _drain(self, feed: Feed) -> None:
         connected = time.monotonic()
         while not self._closed.is_set():
-            image_bgr = feed.read()
+            image_bgr = feed.read(self._arrived + IDLE_GAP_S if self._is_idle() else 0.0)
             now = time.monotonic()
             if self._newest is None or not _same(image_bgr, self._newest.image_bgr):
                 self._changed = now

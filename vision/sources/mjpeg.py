@@ -5,6 +5,7 @@ Webcam apps disagree on boundaries and lengths, so this follows the JPEGs' own m
 
 import io
 import re
+import time
 
 import cv2
 import numpy as np
@@ -34,9 +35,10 @@ class JpegSplitter:
         self._searched = 0
         self._unended = 0
 
-    def newest_picture(self, piece: bytes) -> Pixels | None:
+    def newest_picture(self, piece: bytes, not_before_s: float = 0.0) -> Pixels | None:
         """The last picture that this piece completes, as BGR. Earlier ones are stale already."""
-        pictures = map(_decode, reversed(self.feed(piece)))
+        jpegs = self.feed(piece)
+        pictures = map(_decode, reversed(jpegs if time.monotonic() >= not_before_s else []))
         return next((image_bgr for image_bgr in pictures if image_bgr is not None), None)
 
     def feed(self, piece: bytes) -> list[bytes]:

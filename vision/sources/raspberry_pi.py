@@ -54,11 +54,11 @@ class RibbonFeed:
             "Run `rpicam-hello` to see why."
         )
 
-    def read(self) -> Pixels:
+    def read(self, not_before_s: float = 0.0) -> Pixels:
         """Wait for the next picture."""
         assert self._process.stdout is not None
         while piece := os.read(self._process.stdout.fileno(), _PIECE_BYTES):
-            if (image_bgr := self._splitter.newest_picture(piece)) is not None:
+            if (image_bgr := self._splitter.newest_picture(piece, not_before_s)) is not None:
                 self._complaint = self._lost
                 return image_bgr
         raise SourceError(self._complaint)

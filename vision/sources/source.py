@@ -14,6 +14,9 @@ if TYPE_CHECKING:
 
 # What a camera is asked for.
 WIDTH, HEIGHT, FPS = 1280, 720, 30
+# While a source's reader is idle, pictures that come sooner than this after the last are dropped
+# before they are decoded or converted, which is most of what a still table costs.
+IDLE_GAP_S = 0.075
 
 
 class SourceError(DicelensError):
@@ -62,6 +65,7 @@ class Frame:
 
 
 OnStatus = Callable[[SourceStatus], None]
+IsIdle = Callable[[], bool]
 
 
 class Source(Protocol):
@@ -80,8 +84,8 @@ class Source(Protocol):
 class Feed(Protocol):
     """One connection to a camera or a stream. One thread makes, reads and closes it."""
 
-    def read(self) -> Pixels:
-        """Wait for the next BGR picture; `SourceError` once there are no more."""
+    def read(self, not_before_s: float = 0.0) -> Pixels:
+        """The first BGR picture from that `time.monotonic` on; `SourceError` if they stop."""
 
     def close(self) -> None:
         """Release the connection."""

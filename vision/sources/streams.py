@@ -142,13 +142,13 @@ class _MjpegFeed:
         self._one_photo = response.headers.get("content-type", "").startswith("image/")
         self._played = False
 
-    def read(self) -> Pixels:
+    def read(self, not_before_s: float = 0.0) -> Pixels:
         if self._one_photo:
             raise SourceError(f"There is one photo in place of {self._name}. {FIND_THE_VIDEO}")
         give_up = time.monotonic() + TIMEOUT_S
         with suppress(httpx.HTTPError):
             for piece in self._pieces:
-                if (image_bgr := self._splitter.newest_picture(piece)) is not None:
+                if (image_bgr := self._splitter.newest_picture(piece, not_before_s)) is not None:
                     self._played = True
                     return image_bgr
                 if time.monotonic() > give_up:

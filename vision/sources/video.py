@@ -9,7 +9,6 @@ from pathlib import Path
 import cv2
 
 from dicelens.files import explain
-from dicelens.vision.pixels import Pixels
 from dicelens.vision.sources.capture import (
     GET_FFMPEG,
     NO_FFMPEG,
@@ -21,7 +20,9 @@ from dicelens.vision.sources.capture import (
 from dicelens.vision.sources.hdr import sdr_converter
 from dicelens.vision.sources.source import (
     FPS,
+    IDLE_GAP_S,
     Frame,
+    IsIdle,
     OnStatus,
     SourceError,
     SourceState,
@@ -36,12 +37,20 @@ SHORTFALL_SHARE, SHORTFALL_S = 0.1, 2.0
 
 
 class VideoFile:
-    """Every frame of a file: as fast as they are asked for or, if `paced`, as they were filmed."""
+    """A file's frames: as fast as they are asked for or, if `paced`, as they were filmed."""
 
-    def __init__(self, path: Path, on_status: OnStatus, *, paced: bool = False) -> None:
+    def __init__(
+        self,
+        path: Path,
+        on_status: OnStatus,
+        *,
+        paced: bool = False,
+        is_idle: IsIdle = lambda: False,
+    ) -> None:
         self._path = path
         self._on_status = on_status
         self._paced = paced
+        self._is_idle = is_idle
         self._closed = threading.Event()
 
     def open(self) -> None:
@@ -69,24 +78,30 @@ class VideoFile:
         fps = capture.get(cv2.CAP_PROP_FPS)
         step_s = 1 / (fps if SANE_FPS[0] <= fps <= SANE_FPS[1] else FPS)
         promised_s = capture.get(cv2.CAP_PROP_FRAME_COUNT) * step_s
-        count, damaged, time_s = 0, 0, -step_s
+        count, damaged, time_s, given_s = 0, 0, -step_s, -math.inf
         try:
             to_sdr = sdr_converter(self._path) if backend == cv2.CAP_FFMPEG else None
             began = time.monotonic()
-            for count, (image_bgr, skipped) in enumerate(_pictures(capture), start=1):
+            for count, skipped in enumerate(_grabs(capture), start=1):
                 if count == 1:
                     self._on_status(SourceStatus(SourceState.LIVE, f"Playing {self._path.name}."))
                 damaged += skipped
                 # The file's own timestamps, since its rate may vary; even steps where it has none.
                 stamp_s = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
                 time_s = stamp_s if time_s < stamp_s < math.inf else time_s + step_s
+                if time_s - given_s < IDLE_GAP_S and self._is_idle():
+                    continue
+                if (image_bgr := retrieve(capture)) is None:
+                    damaged += 1
+                    continue
+                given_s = time_s
                 early_s = began + time_s - time.monotonic() if self._paced else 0.0
                 if self._closed.wait(max(early_s, 0.0)):
                     return
                 yield Frame(image_bgr, time_s, to_sdr=to_sdr)
         finally:
             capture.release()
-        if count == 0:
+        if given_s == -math.inf:
             raise self._no_video()
         if count == 1:
             raise SourceError(
@@ -112,12 +127,12 @@ class VideoFile:
         )
 
 
-def _pictures(capture: cv2.VideoCapture) -> Iterator[tuple[Pixels, int]]:
-    """Each picture, with the number of damaged frames that were skipped just before it."""
+def _grabs(capture: cv2.VideoCapture) -> Iterator[int]:
+    """Grab each frame, and give the number of damaged ones that were skipped just before it."""
     skipped = 0
     while skipped < ENDED_AFTER_FAILURES:
-        if grab(capture) and (image_bgr := retrieve(capture)) is not None:
-            yield image_bgr, skipped
+        if grab(capture):
+            yield skipped
             skipped = 0
         else:
             skipped += 1

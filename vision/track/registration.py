@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
+from statistics import median
 
 import cv2
 import numpy as np
@@ -58,7 +59,7 @@ def track(before: Pixels, now: Pixels) -> Tracked | None:
                 area = cv2.contourArea(cv2.convexHull(support))
                 wide = len(support) >= 2 * FEWEST_CORNERS and area > SPREAD * old.size
                 return Tracked(np.vstack([fit, (0, 0, 1)]), bool(wide))
-    return Tracked(_slide(*np.median(arrivals - starts, axis=0)), wide=False)
+    return Tracked(_slide(*map(median, (arrivals - starts).T.tolist())), wide=False)
 
 
 def align(before: Pixels, now: Pixels, guess: Shift, ignored: Pixels) -> Shift | None:
