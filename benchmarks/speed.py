@@ -22,7 +22,7 @@ SAMPLES = Path(__file__).parent.parent / "sample_images"
 # Five, three, two and no dice.
 QUARTERS = ("do-anything", "glasspunk-action", "blast-of-flame", "empty-table")
 DECODE = "import cv2, sys\nvideo = cv2.VideoCapture(sys.argv[1])\nwhile video.read()[0]: pass"
-MOST_OVER_BLOBS, MOST_OVER_IMPORTS, MOST_OVER_DECODING = 2.0, 2.5, 2.0
+MOST_OVER_BLOBS, MOST_OVER_IMPORTS, MOST_OVER_DECODING = 0.9, 1.75, 1.35
 MOST_MEGABYTES = 300
 MOST_GROWTH = 1.05  # Allocators wander by a few per cent with no leak.
 FPS = 30

@@ -108,6 +108,7 @@ class FaceCounts:
         self._campaign, self._actor, self._secrets = campaign, actor, secrets
         self._typed = typed
         self._lock = threading.Lock()
+        self._last_id: int
         self._start()
 
     def fairness(self) -> list[Fairness]:
@@ -137,7 +138,7 @@ class FaceCounts:
             self._last_id = entry.id
 
     def _start(self) -> None:
-        self._last_id: int = 0
+        self._last_id = 0
         self._counts: dict[tuple[str | None, int], Counter[int]] = defaultdict(Counter)
         self._luck = LuckTally()
         self._rolls_of_photo: dict[str, list[int]] = defaultdict(list)

@@ -11,6 +11,7 @@ from dicelens.cli.live_panel import LivePanel
 from dicelens.cli.output import JsonFlag, Status, console, print_json
 from dicelens.cli.readings import SetOption, reading_summary, reading_table
 from dicelens.table.throw import Throw
+from dicelens.vision.types import Motion
 
 
 def register(app: typer.Typer) -> None:
@@ -97,8 +98,10 @@ def _report(number: int, throw: Throw, as_json: bool) -> None:
     out.print(f"Throw {number}: {reading_summary(throw.reading)}", style="bold")
     out.print(reading_table(throw.reading))
     dice = throw.reading.all_dice
-    thrown = [str(number) for number, die in enumerate(dice, start=1) if die.moved]
-    if len(thrown) < len(dice):
+    thrown = [str(n) for n, die in enumerate(dice, start=1) if die.motion is Motion.THROWN]
+    if throw.unclear:
+        out.print("Dice have moved, but no throw was seen.", style="yellow")
+    elif len(thrown) < len(dice):
         which = f"die {thrown[0]} was" if len(thrown) == 1 else f"dice {', '.join(thrown)} were"
         out.print(f"Only {which} thrown.", style="dim")
     out.print()

@@ -10,13 +10,14 @@ from http import HTTPStatus
 from typing import Any
 
 from dicelens.calibration.sets.store import NO_SET
-from dicelens.table.camera import Camera, Detector
+from dicelens.table.camera import Camera
 from dicelens.table.errors import Overtaken
 from dicelens.table.throw import Throw
 from dicelens.vision.detect.detector import see
 from dicelens.vision.sources.browser import BrowserSource, frame_size
 from dicelens.vision.sources.choosing import Address
 from dicelens.vision.sources.source import OnStatus, Source, SourceState, SourceStatus
+from dicelens.vision.track.tracker import Detector
 from dicelens.vision.track.tray import Tray, parse_tray
 from dicelens.web.errors import PageError
 

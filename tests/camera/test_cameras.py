@@ -3,6 +3,7 @@
 import os
 import sys
 import threading
+import time
 from contextlib import closing
 
 import cv2
@@ -11,20 +12,20 @@ import pytest
 
 from dicelens.vision.sources.cameras import BACKENDS, camera_names
 from dicelens.vision.sources.choosing import choose_source
-from dicelens.vision.sources.live import Timing
+from dicelens.vision.sources.live import Timeouts
 from dicelens.vision.sources.source import SourceError, SourceState
 from tests.camera.mjpeg_server import eventually
 
-QUICK = Timing(retry_s=0.01)
+QUICK = Timeouts(retry_s=0.01)
 PI_4 = {0: "unicam-image", 1: "unicam-embedded", 14: "bcm2835-isp-capture0"}
 PI_5 = {0: "rp1-cfe-csi2_ch0", 2: "rp1-cfe-csi2_ch2", 4: "rp1-cfe-fe_image0", 20: "pispbe-output0"}
 
 
 class Viewer:
-    def __init__(self, machine, timing=QUICK, **options):
+    def __init__(self, machine, timeouts=QUICK, **options):
         self.statuses = []
         self.source = choose_source(
-            "0", self.statuses.append, machine=machine, timing=timing, **options
+            "0", self.statuses.append, machine=machine, timeouts=timeouts, **options
         )
         self.source.open()
         self.frames = self.source.frames()
@@ -131,7 +132,7 @@ def test_an_unplugged_camera_is_picked_up_again_and_no_other_in_its_place(desk):
 
 
 def test_a_camera_that_repeats_its_last_frame_is_opened_anew(desk):
-    with closing(Viewer(desk.machine(), Timing(frozen_s=0.1, retry_s=0.4))) as viewer:
+    with closing(Viewer(desk.machine(), Timeouts(frozen_s=0.1, retry_s=0.4))) as viewer:
         viewer.frame()
         desk.frozen = True
         viewer.reaches(SourceState.FROZEN, "Camera 0 (Desk [red]Cam) seems frozen")
@@ -206,3 +207,10 @@ def test_a_ribbon_camera_is_read_through_the_pis_own_program(desk, monkeypatch, 
     assert next(desk.machine().survey()).image_bgr[0, 0].tolist() == [0, 0, 254]
     assert (tmp_path / "asked").read_text().startswith("--camera 0 ")
     assert {number for number, _, _ in desk.opened} == {8}
+
+
+def test_pictures_that_come_too_soon_are_never_decoded(desk):
+    with closing(desk.machine().open(0)) as feed:
+        feed.read(not_before_s := time.monotonic() + 0.05)
+    assert time.monotonic() >= not_before_s
+    assert desk.count == 1

@@ -20,7 +20,7 @@ from dicelens.table.camera import Camera
 from dicelens.vision.sources import mjpeg
 from dicelens.vision.sources.capture import silence_opencv
 from dicelens.vision.sources.choosing import choose_source
-from dicelens.vision.sources.live import Timing
+from dicelens.vision.sources.live import Timeouts
 from dicelens.vision.sources.source import SourceError, SourceState
 from dicelens.vision.sources.streams import open_stream, stream_name
 from tests.camera.film import Die, Film
@@ -48,7 +48,7 @@ def test_a_stream_that_stalls_drops_and_returns_gives_each_throw_once():
         eventually(lambda: camera.newest.time_s > start_s + seconds)
 
     with Phone(still()) as phone, ExitStack() as held:
-        source = partial(choose_source, phone.url(), timing=Timing(stall_s=1.0, retry_s=0.05))
+        source = partial(choose_source, phone.url(), timeouts=Timeouts(stall_s=1.0, retry_s=0.05))
         camera = Camera(source, on_status=statuses.append)
         held.callback(camera.stop)
         camera.start(throws.append)

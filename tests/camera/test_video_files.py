@@ -90,3 +90,11 @@ def test_without_ffmpeg_other_decoders_play_and_nothing_is_called_damaged(cli, n
         run = cli("watch", source)
         assert (run.status, "damaged" in run.err) == (1, False)
         assert "has no FFmpeg" in run.err
+
+
+@pytest.mark.parametrize(("idle", "frames"), [(False, 20), (True, 10)])
+def test_an_idle_reader_gets_fewer_frames_at_their_true_times(tmp_path, idle, frames):
+    path, statuses = Film(fps=20).wait(1).save(tmp_path / "still.avi"), []
+    played = VideoFile(path, statuses.append, is_idle=lambda: idle).frames()
+    assert [frame.time_s for frame in played] == pytest.approx(np.arange(frames) / frames)
+    assert statuses[-1].message == "still.avi has ended."

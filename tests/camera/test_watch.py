@@ -47,6 +47,13 @@ def test_people_are_told_which_dice_were_thrown(cli, video):
     assert "Only dice 1, 2 were thrown." in run.out
 
 
+def test_a_die_that_was_only_set_down_is_not_called_thrown(cli, tmp_path):
+    film = Film(SPARE).wait(0.4).set_down(RED).wait(0.6)
+    out = cli("watch", film.save(tmp_path / "set-down.avi")).out
+    assert "no throw was seen" in out
+    assert "thrown" not in out
+
+
 def test_python_gets_the_same_throws(video):
     first, second = dicelens.watch(video)
     assert isinstance(first, dicelens.Throw)

@@ -77,7 +77,9 @@ def _white_level(image: Image.Image) -> float | None:
     if image.mode not in ("I", "F") and not image.mode.startswith("I;16"):
         return None
     levels = np.asarray(image)
-    peak = float(np.nanmax(levels, initial=0, where=levels != image.info.get("transparency", -1)))
+    # As a float: NumPy 2.0 crashes comparing big-endian levels with an integer out of range.
+    opaque = levels != float(image.info.get("transparency", np.nan))
+    peak = float(np.nanmax(levels, initial=0, where=opaque))
     return next((level for level in (1, 255, 4095, 65535) if peak <= level), peak)
 
 

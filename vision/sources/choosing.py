@@ -6,7 +6,7 @@ from os import PathLike, fspath
 from pathlib import Path
 
 from dicelens.vision.sources.cameras import ChosenCamera, Machine
-from dicelens.vision.sources.live import LiveSource, Timing
+from dicelens.vision.sources.live import LiveSource, Timeouts
 from dicelens.vision.sources.source import IsIdle, OnStatus, Source
 from dicelens.vision.sources.video import VideoFile
 
@@ -20,7 +20,7 @@ def choose_source(
     unattended: bool = False,
     is_idle: IsIdle = lambda: False,
     machine: Machine | None = None,
-    timing: Timing | None = None,
+    timeouts: Timeouts | None = None,
 ) -> Source:
     """A camera for a number, a stream for a URL, or else a video file. It is not yet open.
 
@@ -30,7 +30,7 @@ def choose_source(
     if isinstance(address, int | str):
         typed = str(address).strip()
         live = partial(
-            LiveSource, on_status=on_status, patient=unattended, is_idle=is_idle, timing=timing
+            LiveSource, on_status=on_status, patient=unattended, is_idle=is_idle, timeouts=timeouts
         )
         if number := re.fullmatch(r"(?:/dev/video)?(-?[0-9]{1,9})", typed):
             machine = machine or Machine()

@@ -28,7 +28,7 @@ _SAMPLED_ROWS = slice(None, None, 64)
 
 
 @dataclass(frozen=True, slots=True)
-class Timing:
+class Timeouts:
     """How long a source may send nothing, or one picture over and over, and the pause to retry."""
 
     stall_s: float = 2.0
@@ -55,7 +55,7 @@ class LiveSource:
         device: bool = False,
         prepare: Callable[[], None] = lambda: None,
         is_idle: IsIdle = lambda: False,
-        timing: Timing | None = None,
+        timeouts: Timeouts | None = None,
     ) -> None:
         self._connect = connect
         self._name = name
@@ -64,7 +64,7 @@ class LiveSource:
         self._device = device
         self._prepare = prepare
         self._is_idle = is_idle
-        self._timing = timing or Timing()
+        self._timeouts = timeouts or Timeouts()
         self._thread = threading.Thread(target=self._keep_up, name="dicelens-source", daemon=True)
         self._closed = threading.Event()
         self._news = threading.Condition()
@@ -119,7 +119,7 @@ class LiveSource:
                 self._failure = error
                 return
             self._connection += 1
-            self._closed.wait(self._timing.retry_s)
+            self._closed.wait(self._timeouts.retry_s)
 
     def _drain(self, feed: Feed) -> None:
         connected = time.monotonic()
@@ -128,7 +128,7 @@ class LiveSource:
             now = time.monotonic()
             if self._newest is None or not _same(image_bgr, self._newest.image_bgr):
                 self._changed = now
-            frozen = now - self._changed > self._timing.frozen_s
+            frozen = now - self._changed > self._timeouts.frozen_s
             with self._news:
                 self._connection += self._stalled(now)
                 self._arrived = now
@@ -139,11 +139,11 @@ class LiveSource:
                     else SourceStatus(SourceState.LIVE, f"Watching {self._name}.")
                 )
                 self._news.notify()
-            if frozen and self._device and now - connected > self._timing.frozen_s:
+            if frozen and self._device and now - connected > self._timeouts.frozen_s:
                 return
 
     def _stalled(self, now: float) -> bool:
-        return now - self._arrived > self._timing.stall_s
+        return now - self._arrived > self._timeouts.stall_s
 
     def _frozen(self, symptom: str) -> SourceStatus:
         remedy = "Check its cable and cover" if self._device else "Check the app and the network"

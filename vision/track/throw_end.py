@@ -42,7 +42,7 @@ class TrackerState:
 
 
 @dataclass(frozen=True, slots=True)
-class Rest:
+class StillTable:
     """The table as the look of `read_s` found it. It is a throw if any die has `moved`."""
 
     read_s: float
@@ -134,7 +134,7 @@ def take(state: TrackerState, look: Look, config: TrackerConfig) -> TrackerState
 
 def conclude(
     state: TrackerState, time_s: float, config: TrackerConfig, *, last: bool = False
-) -> tuple[TrackerState, Rest | None]:
+) -> tuple[TrackerState, StillTable | None]:
     """Settle the table as last looked at, if it has rested or this is the `last` frame."""
     timing = config.timing
     still = last or time_s - state.moved_s >= timing.rest_s
@@ -232,7 +232,7 @@ def _unfinished(
     return bool(look.unexplained or agreed.disputed or (awaited and doubted))
 
 
-def _rest(table: Association, look: Look) -> Rest:
+def _rest(table: Association, look: Look) -> StillTable:
     # A thing that may be no die, and that never came, is part of the table.
     dice = tuple(
         track.die
@@ -241,4 +241,4 @@ def _rest(table: Association, look: Look) -> Rest:
     )
     doubts = {*look.doubts, *[PictureDoubt.MAYBE_MISSED] * bool(look.unexplained)}
     ordered = tuple(doubt for doubt in PictureDoubt if doubt in doubts)
-    return Rest(look.time_s, dice, ordered, table.mixed_up, table.handled)
+    return StillTable(look.time_s, dice, ordered, table.mixed_up, table.handled)
