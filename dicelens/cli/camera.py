@@ -8,13 +8,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dicelens.cli.live_panel import tell_status
-from dicelens.vision.sources.source import OnStatus
-
 if TYPE_CHECKING:
     from dicelens.calibration.sets.model import DiceSet
     from dicelens.table.camera import Camera
     from dicelens.table.throw import Throw
+    from dicelens.vision.sources.source import OnStatus
 
 TrayOption = Annotated[
     str | None,
@@ -42,6 +40,7 @@ def throws(
     source: str, *, dice_set: DiceSet | str | None = None, tray: str | None = None
 ) -> Iterator[Iterator[Throw]]:
     """Throws, one for each `next`. What is done to the dice between two of them is no throw."""
+    from dicelens.cli.live_panel import tell_status
 
     def awaited(watch: Camera) -> Iterator[Throw]:
         for throw in iter(watch.next_throw, None):

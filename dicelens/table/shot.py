@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import hashlib
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Self
 
 from dicelens.calibration.sets.model import DiceSet
-from dicelens.rules.core.dice import in_words
 from dicelens.vision.types import Reading
 
 if TYPE_CHECKING:
@@ -52,7 +50,7 @@ class Shot:
     @property
     def name(self) -> str:
         """A file name that changes with the picture."""
-        return hashlib.sha256(self.jpeg).hexdigest()[:20] + ".jpg"
+        return _digest(self.jpeg)[:20] + ".jpg"
 
     def packed(self) -> Self:
         """Small enough to hold for a whole evening, and to save."""
@@ -62,6 +60,7 @@ class Shot:
         """A JPEG, small enough to keep with every roll, with each die labelled as it counted."""
         if self.picture is None:
             return None
+        from dicelens.rules.core.dice import in_words
         from dicelens.table.photos import draw_reading
         from dicelens.vision.io.photo import encode_jpeg
 
@@ -99,5 +98,11 @@ def see_photo(
     from dicelens.vision.track.tray import parse_tray
 
     shot = look(photo, dice_set, one_each=one_each, tray=(area := parse_tray(tray)))
-    digest = hashlib.sha256(shot.image_rgb.tobytes()).hexdigest()
+    digest = _digest(shot.image_rgb.tobytes())
     return replace(shot, picture=area.shade(shot.image_rgb), digest=digest)
+
+
+def _digest(data: bytes) -> str:
+    from hashlib import sha256  # A plain read need not wait for OpenSSL to load.
+
+    return sha256(data).hexdigest()
