@@ -198,7 +198,7 @@ def _reading() -> Iterator[Finding]:
     import json
     from importlib.resources import files
 
-    from dicelens import read
+    from dicelens.table.photos import read
 
     samples = files("dicelens.sample_images")
     labels = json.loads((samples / "labels.json").read_bytes())["photos"]
