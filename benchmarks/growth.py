@@ -78,8 +78,8 @@ def _stats_ms(campaign: str, rolls: int) -> float:
 def _action_ms(folder: Path) -> list[float]:
     """The CPU time of a change of terms on a page, without and with the book of 3,000 spells."""
     from benchmarks.campaign import timed
-    from dicelens.web.actions import SetUp
     from dicelens.web.cameras import Cameras
+    from dicelens.web.roll_actions import SetUp
     from dicelens.web.room import Room
     from dicelens.web.views import Fittings, Views
 

@@ -100,8 +100,9 @@ class NextRoll:
 
     def move_on(self, request: Request, outcome: Outcome, entry: int | None) -> None:
         """A roll is finished: what it used up lapses, and any roll that it calls for is due."""
-        due = outcome.leads_to
-        follow_up = due and replace(request, game=due.game, terms={}, note="", due=due.prompt)
+        follow_up = None
+        if due := outcome.leads_to:
+            follow_up = replace(request, game=due.game, terms={}, note="", due=due.prompt)
         self.undone = []
         # Once the campaign holds a term's new number, one that the player set must give way to it.
         overtaken = {name: None for name in request.terms if find(name, outcome.advances)}
