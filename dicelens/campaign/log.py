@@ -90,7 +90,9 @@ class CampaignLog:
                 raise CampaignError(f"Entry {number} was not undone, so there is nothing to redo.")
             if old.actor is not None:
                 self._state(db).named(old.actor)
-            for later in self._select(db, f"{_STANDS} AND digest = ?", old.digest):
+            for later in self._select(
+                db, f"{_STANDS} AND digest = ? AND id > ?", old.digest, number
+            ):
                 if {die.number for die in later.dice} & {die.number for die in old.dice} - {None}:
                     raise CampaignError(f"Those dice were scored again, as entry {later.mention}.")
             self._refuse_if_overtaken(db, old, old.id)

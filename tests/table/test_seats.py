@@ -201,6 +201,15 @@ def test_dice_that_were_scored_again_are_not_redone_as_well(ada, bo, samples):
         press(bo, "redo")
 
 
+def test_a_photo_that_was_knowingly_scored_twice_is_redone(ada):
+    ada.act("use-sample", name="glasspunk-action.jpg")
+    ada.act("use-sample", name="glasspunk-action.jpg")
+    ada.answer("accept", question="repeat")
+    press(ada, "undo")
+    press(ada, "redo")
+    assert len(standing()) == 2
+
+
 def test_undo_takes_an_unfinished_correction_back_with_its_roll(ada):
     ada.roll("cast", "red=5,white=4")
     ada.answer("choose", option="tilt")
