@@ -20,7 +20,7 @@ CLEAR_LEAD = 0.06
 _LATEST_KEPT = 12  # Of each face's examples, so that years of corrections do not slow reading.
 # The radius of the top face's inner circle, in units of a die's `size`.
 _PIP_FACE = 0.47
-_FACE_BY_SIDES = {4: 0.22, 6: 0.41, 8: 0.22, 10: 0.18, 12: 0.24, 20: 0.18, 100: 0.18}
+_FACE_BY_SIDES = {4: 0.22, 6: 0.31, 8: 0.22, 10: 0.18, 12: 0.21, 20: 0.135, 100: 0.18}
 _SETTLED = {DieDoubt.VALUE, DieDoubt.MAYBE_NOT_A_DIE}
 
 
@@ -77,8 +77,8 @@ def read_face(die: Die, faces: tuple[TaughtFace, ...]) -> Die:
 
 
 def is_sure(die: Die) -> bool:
-    """Whether its value was read beyond doubt."""
-    return die.value is not None and _SETTLED.isdisjoint(die.doubts)
+    """Whether its value was read beyond doubt, which it cannot be while its shape is not."""
+    return die.value is not None and {*_SETTLED, DieDoubt.SIDES}.isdisjoint(die.doubts)
 
 
 @lru_cache(maxsize=64)
@@ -90,7 +90,9 @@ def ink_in(crop: bytes, sides: int) -> Ink:
 
 def _shown(die: Die, known: Sequence[_Known]) -> list[tuple[TaughtFace, float]]:
     """The faces that a die may be showing, each with its likeness, the likest first."""
-    shapes = {die.sides, *(shape.sides for shape in die.other_shapes)}
+    # A pip die's crop is framed for a cube's face.
+    rivals = () if die.marks is Marks.PIPS else die.other_shapes
+    shapes = {die.sides, *(shape.sides for shape in rivals)}
     found = []
     for each in known:
         face = each.face

@@ -50,7 +50,7 @@ def pasted(picture, shows, xy, edge, colour="blue", turn=0.0, slant=0.0):
 
 def seen(shows, read_as=6, doubts=UNSURE, *, sides=6, marks=Marks.PIPS, lamp="white", **how):
     """One die with its crop and its appearance, which the nets read as `read_as`."""
-    size = 48 if marks is Marks.PIPS else 60 if sides in (6, None) else 130
+    size = 48 if marks is Marks.PIPS else 78 if sides in (6, None) else 170
     table = np.full((220, 220, 3), TABLES[how.pop("table", "wood")], np.uint8)
     picture = pasted(table, shows, (112, 109), 50, **how) * np.array(LAMPS[lamp]) ** 0.45
     (painted,) = unnamed(how.get("colour", "blue")).dice
