@@ -30,7 +30,7 @@ MEMBERS = {
     "Answers": "fix drop add accept choose push",
     "Campaign": "__init__ name edit state odds spells resolve roll undo history stats luck",
     "DiceSet": "name colours bindings",
-    "Die": "value sides marks colour confidence doubts x y size to_json",
+    "Die": "value sides marks colour confidence doubts x y size moved to_json",
     "Odds": "chances details compare to_json",
     "Outcome": "name headline steps details options chosen choose to_json",
     "Reading": "dice others all_dice doubts width height file to_json",

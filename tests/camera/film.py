@@ -12,6 +12,17 @@ from dicelens.vision.sources.source import Frame
 
 CELL, EDGE = 96, 64
 ROWS = ("white", "red", "blue")
+# The colour, sides and value of each die in `numerals.png`, which `training.sprites` draws.
+NUMERALS = (
+    ("red", 4, 3),
+    ("red", 6, 4),
+    ("white", 6, 2),
+    ("blue", 8, 5),
+    ("white", 10, 8),
+    ("white", 100, 40),
+    ("red", 12, 12),
+    ("blue", 20, 14),
+)
 SKIN = (120, 150, 205)
 
 
@@ -47,13 +58,16 @@ class Shot:
 
 
 @cache
-def _sheet():
-    return cv2.imread(str(Path(__file__).with_name("dice.png")), cv2.IMREAD_UNCHANGED)
+def _sheet(name="dice.png"):
+    return cv2.imread(str(Path(__file__).with_name(name)), cv2.IMREAD_UNCHANGED)
 
 
 @cache
 def _sprite(colour, value, sides):
-    """BGRA. Only pip dice are rendered: the rest are flat plates, for a passed-in detector."""
+    """BGRA. A die that was not rendered is a flat plate, for a passed-in detector."""
+    if (colour, sides, value) in NUMERALS:
+        cells = np.hsplit(_sheet("numerals.png"), len(NUMERALS))
+        return cells[NUMERALS.index((colour, sides, value))]
     row = ROWS.index(colour) * CELL
     if value is not None and sides is None:
         return _sheet()[row : row + CELL, (value - 1) * CELL : value * CELL]
