@@ -34,7 +34,7 @@ def corrections(
     if as_json:
         print_json({"folder": str(folder), "dice": count})
     elif count:
-        words = f"Wrote {count} corrected {'die' if count == 1 else 'dice'} and their labels to"
+        words = f"Wrote {count} corrected {'die' if count == 1 else 'dice'}, with labels, to"
         console().print(printable(f"{words} {folder}"), soft_wrap=True)
     else:
         console().print(printable(f"No roll that stands in {log.name} has a corrected die."))

@@ -216,9 +216,10 @@ def _count(setup: Setup, dice: list[RolledDie], aside: list[RolledDie]) -> list[
         return [Question("too-many", text, numbers(dice), False)]
     if count == wanted or (wanted is None and count):
         return []
-    text = (
-        f"This roll takes {dice_count(wanted) if wanted is not None else 'some dice'}, and {there}"
-    )
+    takes = "some dice" if wanted is None else dice_count(wanted)
+    if setup.shapes == {6} and any(die.sides != 6 for die in aside):
+        takes = f"{wanted or 'some'} d6"
+    text = f"This roll takes {takes}, and {there}"
     about = f"{setup.at.actor}:{count}" if setup.beside else str(count)
     if wanted is None or count < wanted:
         return [Question("too-few", text, (), count > 0, about)]

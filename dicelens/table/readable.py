@@ -43,14 +43,17 @@ def unreadable(setups: Sequence[Setup]) -> int:
 def to_type(setup: Setup, dice: Sequence[RolledDie] = ()) -> str:
     """A sentence that names the dice which must be typed, beside these. Empty if there is none."""
     unseen = [shape(sides) for sides in lacking_shapes(setup, dice) if sides not in SHAPES_SEEN]
-    if not unseen or sum(die.any_shape for die in dice) >= unreadable([setup]):
-        return ""
-    return f"Type the {joined(unseen, 'and the')}, which no camera reads."
+    return f"Type the {joined(unseen, 'and the')}, which no camera reads." if unseen else ""
 
 
 def lacking_shapes(setup: Setup, dice: Sequence[RolledDie]) -> list[int]:
-    """The sides of which the roll takes more dice than these, in its own order."""
+    """The sides of which the roll takes more dice than these, in its own order.
+
+    Dice that were typed with no shape are taken first for those that must be typed.
+    """
     room: Counter[int] = Counter()
     for need in setup.plan.needs:
         room[need.sides] += MOST_DICE if need.open else need.count
-    return list(room - Counter(die.sides for die in dice if not die.any_shape))
+    room -= Counter(die.sides for die in dice if not die.any_shape)
+    places = sorted(room.elements(), key=lambda sides: sides in SHAPES_SEEN)
+    return list(room - Counter(places[: sum(die.any_shape for die in dice)]))

@@ -181,6 +181,7 @@ def test_a_throw_of_only_unreadable_dice_says_to_type_it(roll, count):
         (D2_D6, "red d6 4", "Still wanted: 1 d2. Type the d2, which no camera reads."),
         (("dice", {"notation": "d3+d6+d14"}), "red 4", "Type the d3 and the d14, which no"),
         (D4_D8, "red d8 4", "Still wanted: 1 d4."),
+        (STORY, "red d20 4", "takes some d6, and there are none, besides 1 set aside."),
     ],
 )
 def test_the_prompt_says_which_die_is_to_be_typed(roll, dice, words):

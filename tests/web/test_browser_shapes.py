@@ -42,8 +42,12 @@ def test_shapes_are_asked_about_corrected_and_tapped_in(visit, table, show):
     expect(faces("Value of die 3")).to_have_text([f"{tens}0" for tens in range(10)])
     press(group(page, "Value of die 3"), "30")
     expect(headline(page)).to_have_text("35 in all")
+    press(page, "Die 1: red 4")
+    press(page, "Another shape")
+    press(group(page, "Shape of die 1"), "d4")
+    press(group(page, "Value of die 1"), "4")
     overlay = visit(table, "/overlay")
-    expect(overlay.locator(".dice li")).to_have_text(["red 4", "1blue d8 1", "30d% 30"])
+    expect(overlay.locator(".dice li")).to_have_text(["4red d4 4", "1blue d8 1", "30d% 30"])
 
     table.act("set-up", game="dcc", terms={"raises": 4, "lowers": 2})
     show(seen("green d20 17"))

@@ -37,10 +37,9 @@ export function shapeChips(says, chosen, onclick) {
 
 export const shapesOf = ({ needs = [] }) => [...new Set(needs.map(({ sides }) => sides))];
 
-const pickedShape = (about) => (ui.reshaped?.about === about ? ui.reshaped.sides : null);
+export const pickShape = (about, sides) => change({ reshaped: { about, sides } });
 
-/** Whether the picker shows a die as another shape than the table takes it for. */
-export const isReshaped = (about, die) => (pickedShape(about) ?? die.sides) !== die.sides;
+export const pickedShape = (about) => (ui.reshaped?.about === about ? ui.reshaped.sides : null);
 
 /**
  * A die's faces, and its shapes. A shape alone says nothing yet, since on another shape the same
@@ -50,7 +49,7 @@ export function diePicker(about, [ofValue, ofShape], die, onpick) {
   const sides = pickedShape(about) ?? die.sides ?? 6;
   return h(
     ".picker",
-    shapeChips(ofShape, sides, (to) => change({ reshaped: { about, sides: to } })),
+    shapeChips(ofShape, sides, (to) => pickShape(about, to)),
     faceButtons(ofValue, { ...die, sides }, (value) => onpick({ value, sides })),
   );
 }

@@ -4,7 +4,7 @@ import { act } from "./api.js";
 import { button, group, hint } from "./controls.js";
 import { dieFace } from "./die.js";
 import { h } from "./dom.js";
-import { isReshaped } from "./picker.js";
+import { pickedShape } from "./picker.js";
 import { closeUp } from "./picture.js";
 import { called } from "./store.js";
 import { about, colours, missedDie, remover, values } from "./tray.js";
@@ -105,7 +105,7 @@ function answers(view, roll, { id, kind, acceptable }, named, wanted) {
       ? act("fix-die", { stamp, number: die.number, value: die.value })
       : act("accept", { stamp, question: id });
   const unread = die?.state === "unread";
-  const asRead = acceptable && (!die || unread || !isReshaped(about(roll, die), die));
+  const reshaped = die && !unread && (pickedShape(about(roll, die)) ?? die.sides) !== die.sides;
   const addable = kind === "missing" || (OF_COUNT.includes(kind) && !unread);
   return [
     unread && h("span", `Die ${die.number} shows`),
@@ -114,6 +114,8 @@ function answers(view, roll, { id, kind, acceptable }, named, wanted) {
     addable && [h("span", "Add one that shows"), missedDie(roll, wanted ?? shortPool(view, id))],
     kind === "maybe-not-a-die" && remover(roll, die, "It is no die"),
     kind === "doubled" && wanted && named.map((each) => remover(roll, each, removing(each))),
-    asRead && button("primary small", { onclick: accept }, ACCEPTING[kind] ?? "It is right"),
+    acceptable &&
+      !reshaped &&
+      button("primary small", { onclick: accept }, ACCEPTING[kind] ?? "It is right"),
   ];
 }

@@ -5,7 +5,7 @@ import { button, chip, group, iconButton } from "./controls.js";
 import { dieFace, swatch } from "./die.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
-import { diePicker, faceButtons } from "./picker.js";
+import { diePicker, faceButtons, pickedShape, pickShape } from "./picker.js";
 import { typedDie } from "./shapes.js";
 import { called, change, ui } from "./store.js";
 import { dieName } from "./words.js";
@@ -72,7 +72,9 @@ export function editor(view, roll) {
   if (ui.selected === null || !roll.correctable) return null;
   if (ui.selected === "new") return editorPanel(adder(view, roll));
   const die = roll.dice.find(({ number }) => number === ui.selected);
-  return die && editorPanel(values(roll, die, true), remover(roll, die), colours(view, roll, die));
+  if (!die) return null;
+  const rest = [remover(roll, die), colours(view, roll, die), reshaper(roll, die)];
+  return editorPanel(values(roll, die), rest);
 }
 
 export function editorPanel(...content) {
@@ -93,14 +95,20 @@ export function colourChips(view, says, chosen, onclick) {
 
 export const about = (roll, die) => `${roll.stamp} ${die.number}`;
 
-/** Only `anyShape` offers another shape for a die that was seen to have pips. */
-export function values(roll, die, anyShape = die.marks !== "pips") {
+/** A d6 with pips is seldom anything else, so its shapes stay out of sight until asked for. */
+const showsShapes = (roll, die) =>
+  die.sides !== 6 || die.marks === "numerals" || pickedShape(about(roll, die)) !== null;
+
+export function values(roll, die) {
   const says = [`Value of die ${die.number}`, `Shape of die ${die.number}`];
-  if (!anyShape) return faceButtons(says[0], die, (value) => fix(roll, die, { value }));
-  const sides = die.sides ?? roll.wanted_shapes?.[0];
-  return diePicker(about(roll, die), says, { ...die, sides }, (said) =>
-    fix(roll, die, said),
-  );
+  if (!showsShapes(roll, die)) return faceButtons(says[0], die, (value) => fix(roll, die, { value }));
+  const shown = { ...die, sides: die.sides ?? roll.wanted_shapes?.[0] };
+  return diePicker(about(roll, die), says, shown, (said) => fix(roll, die, said));
+}
+
+function reshaper(roll, die) {
+  const onclick = () => pickShape(about(roll, die), die.sides);
+  return !showsShapes(roll, die) && button("small quiet", { onclick }, "Another shape");
 }
 
 export function colours(view, roll, die) {
