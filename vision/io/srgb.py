@@ -20,8 +20,7 @@ def scale_transparency(png: ImageFile.ImageFile) -> None:
     """Before loading: Pillow brings a PNG's levels to eight bits, but not its transparent one."""
     clear: Any = png.info.get("transparency")
     packing = png.tile[0].args if clear is not None and png.tile else None
-    if packing in ("L;2", "L;4"):
-        brightest = 3 if packing == "L;2" else 15
+    if brightest := {"1": 1, "L;2": 3, "L;4": 15}.get(str(packing)):
         png.info["transparency"] = clear * (255 // brightest) if clear <= brightest else clear
     elif packing == "RGB;16B":
         png.info["transparency"] = tuple(level >> 8 for level in clear)

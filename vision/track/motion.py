@@ -45,8 +45,7 @@ class MotionSensor:
             return None
         self._last_tested = thumb
         mask = moving(thumb, self._anchor, slack=self._config.fixed_slack)
-        strong = strongest(np.asarray(cv2.absdiff(thumb, self._anchor))) > 2 * least_change(thumb)
-        jolt = np.count_nonzero(strong) > self._config.jolted * strong.size
+        jolt = self._is_jolt(thumb)
         if not jolt and not mask.any():
             return None
         steadied = self._steady(thumb, mask) if jolt or self._may_have_shifted(mask) else None
@@ -61,6 +60,14 @@ class MotionSensor:
         self.stirred_s[mask > 0] = time_s
         mask = self._without_scenery(mask, time_s, step_s)
         return mask if mask.any() else None
+
+    def _is_jolt(self, thumb: Pixels) -> bool:
+        """Whether most pixels have changed strongly. The sum of all changes mostly rules it out."""
+        strong, most = 2 * least_change(thumb), self._config.jolted * self.stirred_s.size
+        if cv2.norm(thumb, self._anchor, cv2.NORM_L1) <= strong * most:
+            return False
+        changes = strongest(np.asarray(cv2.absdiff(thumb, self._anchor)))
+        return bool(np.count_nonzero(changes > strong) > most)
 
     def _may_have_shifted(self, mask: Pixels) -> bool:
         config = self._config

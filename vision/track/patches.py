@@ -83,8 +83,8 @@ def tint(image_bgr: Pixels, spot: Spot) -> Tint:
 
 def _agreement(one: Floats, other: Floats) -> float:
     new, old = _texture(one), _texture(other)
-    power = np.mean(new * new) + np.mean(old * old)
-    return float((2 * np.mean(new * old) + GRAIN**2) / (power + GRAIN**2))
+    power, grain = np.vdot(new, new) + np.vdot(old, old), new.size * GRAIN**2
+    return float((2 * np.vdot(new, old) + grain) / (power + grain))
 
 
 def _patch(image_bgr: Pixels, to_picture: Floats) -> Floats:
@@ -93,4 +93,5 @@ def _patch(image_bgr: Pixels, to_picture: Floats) -> Floats:
 
 
 def _texture(patch: Floats) -> Floats:
-    return np.asarray((patch - patch.mean(axis=(0, 1))) / (patch.mean() + 4), np.float32)
+    means = cv2.mean(patch)[:3]
+    return np.asarray((patch - np.array(means, np.float32)) / (sum(means) / 3 + 4), np.float32)
