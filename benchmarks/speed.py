@@ -13,7 +13,6 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
-from itertools import count
 from pathlib import Path
 
 from benchmarks.bars import report
@@ -114,12 +113,12 @@ def _long_watch(clip: Path, minutes: int) -> tuple[int, list[float]]:
     once = VideoFile.frames
 
     def again_and_again(video: VideoFile) -> Generator[Frame, None, None]:
-        ticks = (tick / FPS for tick in count())
+        start_s = 0.0
         for minute in range(1, minutes + 1):
             for frame in once(video):
-                yield (last := Frame(frame.image_bgr, next(ticks)))
-            while last.time_s < 60 * minute:
-                yield (last := Frame(last.image_bgr.copy(), next(ticks)))
+                yield (last := Frame(frame.image_bgr, start_s + frame.time_s))
+            while (start_s := last.time_s + 1 / FPS) < 60 * minute:
+                yield (last := Frame(last.image_bgr.copy(), start_s))
             peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * BYTES_PER_RSS / 1e6)
 
     spare_cpu()
