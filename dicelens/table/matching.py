@@ -65,7 +65,8 @@ def _shaped(die: RolledDie, sides: int, remedy: str = "") -> RolledDie:
     """A die that was typed with no shape, as one of these sides."""
     if not die.any_shape:
         return die
-    remedy = remedy or f"Give 1 to {sides}, or type its shape, as in d20=17."
+    if not remedy and sides == 6:
+        remedy = "Give 1 to 6, or type its shape, as in d20=17."
     return replace(die, value=check_face(die.value, sides, remedy), sides=sides, any_shape=False)
 
 
@@ -152,12 +153,14 @@ def _which_is_which(places: Sequence[Need], dice: Sequence[RolledDie]) -> Iterat
 def _sorted(setup: Setup, dice: list[RolledDie], aside: list[RolledDie]) -> Hand:
     """A die goes to the first pool that fits it. One typed with less goes where there is room."""
     pools: dict[Need, list[RolledDie]] = {need: [] for need in setup.plan.needs}
-    fits = {(die.colour, die.role): die for die in dice}
+    fits = {(die.colour, die.role, not die.number): die for die in dice}
     fitting = {names: setup.pools_for(die) for names, die in fits.items()}
     for die in sorted(dice, key=lambda die: (not (die.colour or die.role), die.any_shape)):
         shaped = [need for need in pools if die.any_shape or need.sides == die.sides]
         with_room = [need for need in shaped if need.open or len(pools[need]) < need.count]
-        candidates = [need for need in fitting[die.colour, die.role] if need in shaped]
+        candidates = [
+            need for need in fitting[die.colour, die.role, not die.number] if need in shaped
+        ]
         if not (candidates or die.colour or die.role):
             candidates = with_room or shaped
             if len(candidates) > 1:

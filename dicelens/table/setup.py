@@ -100,7 +100,9 @@ class Setup:
         if self.by_colour:
             return tuple(colour for colour in among if self.role_of(colour) == need.role)
         named = among if need.colours else ()
-        return tuple(colour for colour in named if need in self.pools_for(RolledDie(1, colour)))
+        return tuple(
+            colour for colour in named if need in self.pools_for(RolledDie(1, colour, number=1))
+        )
 
     def pools_for(self, die: RolledDie) -> list[Need]:
         """Where a sorted die would go, for each shape that it might have, in the plan's order.
@@ -112,10 +114,11 @@ class Setup:
         colours = [owner, die.colour, die.colour and self.bindings.element(die.colour)]
         if owner and find(owner, self.colours):
             colours = [owner]
+        typed = die.colour if die.number is None else None  # it may be meant as a pool's name
         fitting = [
             *(need for need in needs if owner and find(owner, [need.role or ""])),
             *(need for each in colours if each for need in needs if find(each, need.colours)),
-            *(need for need in needs if die.colour and find(die.colour, [need.role or ""])),
+            *(need for need in needs if typed and find(typed, [need.role or ""])),
             *(need for need in needs if not need.colours),
         ]
         if die.colour is None and die.role in self.roles:

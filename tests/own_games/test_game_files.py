@@ -69,6 +69,12 @@ def test_a_binding_or_a_pools_name_places_a_die(dice, bind):
     assert turn.outcome.details["values"] == {"cuts": 1, "opening": -1}
 
 
+def test_a_pool_that_is_named_like_a_colour_takes_no_seen_die_of_that_colour(write):
+    write('[pools]\nblack = { colour = "white", dice = 1 }\n[values]\nface = "sum(black)"')
+    for dice in (seen("white 2", "black 6"), "black=2"):
+        assert dicelens.resolve(OwnGame("mine"), dice).details["values"] == {"face": 2}
+
+
 def test_a_term_starts_from_the_sheet_and_a_given_one_comes_first():
     table = table_with("Ada", ability="Attack=5")
     assert table.prepare(OwnGame("duel"), actor="Ada").plan.count == 7

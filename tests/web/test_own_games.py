@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.table.throws import throw
 from tests.web.serving import serving
 from tests.web.test_browser import choose_game, group, headline, press, type_dice
 
@@ -83,6 +84,19 @@ def test_a_push_waits_for_its_dice_through_a_restart():
     with serving() as table:
         result = table.act("type-dice", dice="1,6")["roll"]["result"]
         assert (result["values"], len(table.history)) == ({"holds": 3, "slips": 2}, 1)
+
+
+def test_a_push_under_the_shared_camera_goes_to_the_player_who_took_it(ada):
+    ada.seated("other").act("set-up", game="plain")
+    ada.act("set-up", game="game", terms={"game": "climb", "grip": 3})
+    room = ada.server.room
+    room.take_throw(throw(1, "a red 5", "b red 2", "c red 3"))
+    ada.act("take-throw", stamp=room.throws.unclaimed.stamp)
+    ada.answer("choose", option="push")
+    room.take_throw(throw(9, "a red 5 still", "d red 6", "e red 2"))
+    ada.answer("choose", option="keep")
+    (entry,) = (each for each in ada.history if each["kind"] == "roll")
+    assert (entry["actor"], entry["summary"]) == ("Ada", "Climb: success (pushed)")
 
 
 def test_a_long_spellbook_is_searched_and_says_how_much_is_not_shown(table, home):
