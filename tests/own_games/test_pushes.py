@@ -72,7 +72,7 @@ def test_throwing_a_kept_die_too_is_a_question():
     seat = seat_for(OwnGame("climb"))
     seat.take_throw(throw(1, "a red 5", "b red 1", "c red 2", "d red 3"))
     seat.choose("push")
-    seat.take_throw(throw(9, "a red 5 still", "e red 6", "f red 6", "g red 6"))
+    seat.take_throw(throw(9, "a red 5 stayed", "e red 6", "f red 6", "g red 6"))
     assert (kinds(seat.turn), rolls(seat.table)) == (["too-many"], [])
 
 

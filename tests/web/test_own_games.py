@@ -93,7 +93,7 @@ def test_a_push_under_the_shared_camera_goes_to_the_player_who_took_it(ada):
     room.take_throw(throw(1, "a red 5", "b red 2", "c red 3"))
     ada.act("take-throw", stamp=room.throws.unclaimed.stamp)
     ada.answer("choose", option="push")
-    room.take_throw(throw(9, "a red 5 still", "d red 6", "e red 2"))
+    room.take_throw(throw(9, "a red 5 stayed", "d red 6", "e red 2"))
     ada.answer("choose", option="keep")
     (entry,) = (each for each in ada.history if each["kind"] == "roll")
     assert (entry["actor"], entry["summary"]) == ("Ada", "Climb: success (pushed)")
