@@ -121,6 +121,7 @@ def test_a_roll_of_each_other_game(visit, expect, table):
     expect(headline(page)).to_have_text("Full success: 10")
 
     type_dice(page, "2")
+    expect(headline(page)).to_have_text("More dice, please")
     press(page, "Add a die")
     press(page.locator(".editor"), "8")
     expect(headline(page)).to_have_text("Full success: 10")
