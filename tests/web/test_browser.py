@@ -125,7 +125,7 @@ def test_a_roll_of_each_other_game(visit, expect, table):
     press(page, "Add a die")
     press(page.locator(".editor"), "8")
     expect(headline(page)).to_have_text("Full success: 10")
-    expect(group(page, "The dice")).to_contain_text("d8 8")
+    expect(group(page, "The dice")).to_contain_text("8d8")
 
     sample(page, "A colour oracle")
     expect(page.locator(".oracle dd")).to_have_count(6)

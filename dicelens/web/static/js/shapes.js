@@ -2,15 +2,11 @@
 
 const TENS = 100;
 // In a box of 48. `facets` are the edges in view, and `baseline` is where the numeral stands.
-const D10 = {
-  outline: "M24 1 46 22l-1 9-21 16L3 31l-1-9z",
-  facets: "M24 1 9 30l15 8 15-8zM3 31l6-1m30 0 6 1m-21 7v9",
-  baseline: 31,
-};
+const D10 = { outline: "M24 1 47 33 24 47 1 33z", facets: "M24 1 9 34l15 7 15-7z", baseline: 33 };
 const OUTLINES = new Map([
   [4, { outline: "M24 3 47 44H1z", baseline: 38 }],
   [6, { outline: "M12 1h24q11 0 11 11v24q0 11-11 11H12Q1 47 1 36V12Q1 1 12 1z" }],
-  [8, { outline: "M24 1 46 24 24 47 2 24z" }],
+  [8, { outline: "M24 1 44 24 24 47 4 24z" }],
   [10, D10],
   [12, { outline: "M24 2 47 19l-9 27H10L1 19z", baseline: 33 }],
   [20, { outline: "M24 1 45 12.5v23L24 47 3 35.5v-23z", facets: "M24 1 3 35.5h42z", baseline: 31 }],

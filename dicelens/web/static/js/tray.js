@@ -54,7 +54,7 @@ export function tray(roll) {
         onclick: () => select(roll, die.number),
       },
       dieFace(die),
-      h("span", h("b", dieName(die)), h("small", remark || (die.number && `die ${die.number}`))),
+      h("span", h("b", dieName(die, { drawn: true })), h("small", remark || (die.number && `die ${die.number}`))),
     );
   };
   const adding = { "aria-expanded": ui.selected === "new", onclick: () => select(roll, "new") };

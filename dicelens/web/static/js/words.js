@@ -31,11 +31,11 @@ export const signed = (number) => (number < 0 ? `−${-number}` : `+${number}`);
 
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
-/** `red 4`, `red d8 7`, or `not read`. */
-export function dieName(die) {
+/** `red 4`, `red d8 7`, or `not read`. Where it is `drawn` too, a numeral is not said twice. */
+export function dieName(die, { drawn = false } = {}) {
   if (die.value === null) return "not read";
   const shape = (die.sides !== 6 || die.marks === "numerals") && shapeName(die.sides);
-  return [die.colour ?? die.role, shape, faceText(die)].filter(Boolean).join(" ");
+  return [die.colour ?? die.role, shape, !(drawn && shape) && faceText(die)].filter(Boolean).join(" ");
 }
 
 /** Rounded, but never to a certainty or an impossibility. */
