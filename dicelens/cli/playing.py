@@ -79,7 +79,11 @@ def _roll(
     dice: Annotated[
         list[str] | None,
         _option(
-            "--dice", "DICE", "Typed dice: 6,3 or red=4 or d8=7. They add to those seen.", "Dice"
+            "--dice",
+            "DICE",
+            "Typed dice: 6,3 or red=4 or d8=7. Each stands for a numeral die that it fits,"
+            " or adds to those seen.",
+            "Dice",
         ),
     ] = None,
     push: Annotated[

@@ -220,7 +220,7 @@ def _count(setup: Setup, dice: list[RolledDie], aside: list[RolledDie]) -> list[
     if count == wanted or (wanted is None and count):
         return []
     takes = "some dice" if wanted is None else dice_count(wanted)
-    if setup.shapes == {6} and any(die.sides != 6 for die in aside):
+    if setup.shapes == frozenset([6]) and any(die.sides != 6 for die in aside):
         takes = f"{wanted or 'some'} d6"
     text = f"This roll takes {takes}, and {there}"
     about = f"{setup.at.actor}:{count}" if setup.beside else str(count)
