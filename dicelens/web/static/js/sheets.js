@@ -37,10 +37,7 @@ export function sheetsPane(view) {
     (uses("banes") || any(banes)) &&
       section(
         "Banes in play",
-        [
-          button("small quiet", { onclick: nameBane }, "Name your own"),
-          add("Put a bane in play", "set-bane", { given: { kind: null } }),
-        ],
+        add("Put a bane in play", "set-bane", { given: { kind: null } }),
         Object.entries(banes).map(([name, steps]) => bane(name, steps, view.banes[name])),
         !any(banes) && hint("None, so far."),
         ownBanes(view.state),
@@ -102,11 +99,12 @@ function bane(name, steps, meaning) {
 /** The table's own names that are not in play. */
 function ownBanes({ banes, bane_kinds: kinds = {} }) {
   const names = Object.keys(kinds).filter((name) => !Object.hasOwn(banes, name));
-  const tag = (name) => removable(name, () => edit("forget-bane", { name }), name, h("small", kinds[name]));
-  return names.length > 0 && h(".chips", names.map(tag));
+  const tag = (name) => removable(name, () => edit("forget-bane", { name }), name);
+  return h(".chips", names.map(tag), button("small", { onclick: nameBane }, "Name your own"));
 }
 
 function clock([name, { left, size, linked = false }]) {
+  const linking = h("span", { title: "Linked to every roll" }, "Linked");
   const point = (turn) =>
     `${24 + 21 * Math.sin(2 * Math.PI * turn)} ${24 - 21 * Math.cos(2 * Math.PI * turn)}`;
   const segment = (_, at) =>
@@ -130,7 +128,7 @@ function clock([name, { left, size, linked = false }]) {
       "span",
       h("b", name),
       h("small", left ? `${left} of ${size} left` : "It happens"),
-      chip(linked, () => edit("set-clock", { name, linked: !linked }), "Every roll"),
+      chip(linked, () => edit("set-clock", { name, linked: !linked }), linking),
     ),
     stepper(name, null, step),
     iconButton("close", `Remove ${name}`, () => edit("remove-clock", { name })),

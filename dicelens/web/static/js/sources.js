@@ -81,7 +81,8 @@ function typedInput({ setup }) {
     : [6, 3, 2, 5, 1, 4].slice(0, setup.count || 3);
   const shapes = shapesOf(setup);
   if (setup.by_pool) {
-    example = thrownPools(setup).map((need) => inPool(setup, need, facesOf(need.sides).at(-2)));
+    const some = (need) => facesOf(need.sides).slice(-Math.min(need.count || 2, 2));
+    example = thrownPools(setup).flatMap((need) => some(need).map((face) => inPool(setup, need, face)));
   } else if (shapes.some((sides) => sides !== 6)) {
     example = shapes.map((sides) => typedDie(null, sides, facesOf(sides).at(-2)));
   }
