@@ -123,7 +123,8 @@ def test_a_roll_of_each_other_game(visit, expect, table):
     type_dice(page, "2")
     expect(headline(page)).to_have_text("More dice, please")
     press(page, "Add a die")
-    press(page.locator(".editor"), "8")
+    for name in ("d8", "8"):
+        press(page.locator(".editor"), name)
     expect(headline(page)).to_have_text("Full success: 10")
     expect(group(page, "The dice")).to_contain_text("8d8")
 
