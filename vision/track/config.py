@@ -54,7 +54,7 @@ class Sensing:
     # for as long as less than the `local` share moves.
     fixed_after_s: float = 1.0
     between_shift_checks_s: float = 0.19
-    local: float = 0.05
+    local: float = 0.02
     # A jolt is a cut or a swing: it changes this share of the picture, and no shift undoes it.
     jolted: float = 0.5
     left_by_jolt: float = 0.1
