@@ -42,7 +42,7 @@ PROBE = f"""
 window.sent = []; window.shown = [];
 const send = fetch, pen = new OffscreenCanvas({BITS * BIT_PX}, 1).getContext("2d");
 window.fetch = (url, options) => {{
-  if (options?.body instanceof Blob) sent.push([Date.now() / 1000, options.body.size]);
+  if (options?.body instanceof Uint8Array) sent.push([Date.now() / 1000, options.body.length]);
   return send(url, options);
 }};
 setInterval(() => {{

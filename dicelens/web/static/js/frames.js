@@ -50,7 +50,7 @@ export function frameSender(video, session, { onAnswer, onRefused }) {
   async function post(time_s) {
     const { sender, own, claim, tray } = session;
     const query = { sender, stream, time_s, own, claim, tray: tray ?? "" };
-    const body = await jpegOf(video);
+    const body = jpegOf(video);
     const signal = AbortSignal.timeout(PATIENCE_MS);
     const response = await fetch(address("camera/frames", query), { method: "POST", body, signal });
     const answer = await response.json();
@@ -84,9 +84,12 @@ function jpegOf(video) {
   const [width, height] = [video.videoWidth, video.videoHeight].map((n) => Math.round(n * scale));
   if (full.width !== width || full.height !== height) Object.assign(full, { width, height });
   full.getContext("2d").drawImage(video, 0, 0, width, height);
-  return new Promise((resolve, reject) => {
-    full.toBlob((jpeg) => (jpeg ? resolve(jpeg) : reject()), "image/jpeg", QUALITY);
-  });
+  // Chrome's `toBlob` waits for an idle moment: on a busy phone, for up to four seconds.
+  const [, base64] = full.toDataURL("image/jpeg", QUALITY).split(",");
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes;
 }
 
 function cellsOf(video, tray) {
