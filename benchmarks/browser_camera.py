@@ -179,7 +179,7 @@ def _compare(run: Run, watched: list[Throw]) -> bool:
         return False
     later = [at - throw.time_s for (at, _), throw in zip(run.throws, watched, strict=True)]
     print(f"the same {len(ours)} throws, later by {' '.join(f'{each:.2f}' for each in later)} s")
-    return report("the median", median(later), MOST_LATER_S)
+    return report("the latest", max(later), MOST_LATER_S)
 
 
 def _thrown(throw: Throw) -> list[int]:

@@ -1,7 +1,7 @@
 // Posts this device's frames to the table: each one while something moves, and else a trickle.
 
 import { address } from "./api.js";
-import { sleep } from "./poll.js";
+import { abortAfter, sleep } from "./poll.js";
 
 const LONGEST_SIDE = 1280;
 const QUALITY = 0.8;
@@ -51,7 +51,7 @@ export function frameSender(video, session, { onAnswer, onRefused }) {
     const { sender, own, claim, tray } = session;
     const query = { sender, stream, time_s, own, claim, tray: tray ?? "" };
     const body = jpegOf(video);
-    const signal = AbortSignal.timeout(PATIENCE_MS);
+    const signal = abortAfter(PATIENCE_MS);
     const response = await fetch(address("camera/frames", query), { method: "POST", body, signal });
     const answer = await response.json();
     if (stopped) return;

@@ -7,6 +7,13 @@ const LONGEST_PAUSE_MS = 3000;
 
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
+/** `AbortSignal.timeout`, which iOS 15 lacks. */
+export function abortAfter(ms) {
+  const controller = new AbortController();
+  setTimeout(() => controller.abort(), ms);
+  return controller.signal;
+}
+
 /**
  * Awaits `onNews(body, tag)` for each new answer at `url`, at most one in `everyMs`, and only while
  * `wanted()`. `onLost(response)` hears of each failure, with no response if nothing answered.
@@ -17,7 +24,7 @@ export async function poll(url, { onNews, onLost, wanted = () => true, everyMs =
   for (;;) {
     while (!wanted()) await sleep(IDLE_MS);
     const askedAt = performance.now();
-    const signal = AbortSignal.timeout(PATIENCE_MS);
+    const signal = abortAfter(PATIENCE_MS);
     const response = await fetch(url, { headers, signal, cache: "no-store" }).catch(() => null);
     const body = response?.ok && (await response.blob().catch(() => null));
     if (body || response?.status === NOT_MODIFIED) {
