@@ -23,18 +23,17 @@ def captions() -> dict[str, str]:
 
 
 def set_up_for(name: str, seat: Seat) -> None:
-    """Turn to the game that a sample shows, if any, without the terms of that game's last roll."""
+    """Turn to the game that a sample shows, if any. Only terms set since the last roll stay."""
     set_up = json.loads((_FOLDER / "set-ups.json").read_bytes()).get(name)
     if set_up is None:
         return
     seat.make_way()
+    was, roll, effects = seat.request, seat.roll, seat.next_roll.effects
     seat.choose_game(set_up["game"])
-    played = [(effect.request, effect.carried) for effect in seat.next_roll.effects]
-    played += [(seat.open.request, {})] if seat.open else []
-    now, terms = seat.request, dict(seat.request.terms)
-    for last, carried in [each for each in played if each[0].game == now.game][-1:]:
-        used = {**last.terms, **carried}
-        terms = {term: value for term, value in terms.items() if used.get(term) != value}
+    terms = dict(was.terms) if was.game == seat.request.game else {}
+    if roll and roll.request.game == was.game:
+        for used in (roll.request.terms, effects[-1].carried if effects else {}):
+            terms = {term: value for term, value in terms.items() if used.get(term) != value}
     first = seat.table.first_terms(set_up["game"])
     seat.next_roll.change(terms=first | terms | set_up.get("terms", {}), only=())
 

@@ -74,12 +74,14 @@ def test_each_mending_is_a_lesson_and_the_last_undo_asks_first(taught):
 
 def test_a_sample_drops_the_last_rolls_terms_and_keeps_those_set_since(table):
     table.roll("dad6", "6,6,6", difficulty=3, level=1)
-    table.roll("dcc", "3,4")
-    table.act("set-up", game="dad6", terms={"difficulty": 2}, only=["pink"])
+    table.act("set-up", terms={"difficulty": 2}, only=["pink"])
     view = table.act("use-sample", name="do-anything.jpg")
-    assert (view["roll"]["status"], len(counted(view["roll"]))) == ("kept", 5)
-    assert view["intent"]["terms"]["difficulty"] == 2
-    assert "level" not in view["intent"]["terms"]
+    assert (len(counted(view["roll"])), view["intent"]["terms"]) == (5, {"difficulty": 2})
+    table.roll("dcc", "3,4")
+    assert (
+        table.act("use-sample", name="crowded-tray.jpg")["roll"]["result"]["terms"]["difficulty"]
+        == 1
+    )
 
 
 def test_supply_offers_only_the_rollers_own_items(ada):
