@@ -73,3 +73,8 @@ def test_the_numeral_settles_a_doubtful_shape_if_only_one_has_it():
     die = die_of({"d10": 0.6, "d8": 0.4}, (1, {"5": 1}))
     assert (die.sides, die.doubts) == (10, ("sides",))
     assert [(other.sides, other.value) for other in die.other_shapes] == [(8, 5)]
+
+
+@pytest.mark.parametrize("shape", ["d6", "d20"])
+def test_a_logo_is_guessed_to_be_the_highest_face(shape):
+    assert die_of({shape: 1}, (1, {"logo": 1})).value == int(shape[1:])

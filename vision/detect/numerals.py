@@ -23,6 +23,7 @@ LOGO = "logo"
 SIDE = 32
 HEIGHTS = 2.2  # A close-up is so many of its numeral's heights wide.
 _TURNS = 8  # The net takes a numeral for upright within 25 degrees, so one of these fits.
+_UPRIGHT_TURNS = 1.6  # In so many of them, on average, a numeral is taken for upright.
 _ZOOMS = (0.9, 1.12)
 _STEEPEST = 0.95  # The lean past which a close-up is not stretched any further.
 _UNSEEN = 0.02  # The weight of "any text at all", which wins if no turn shows one.
@@ -87,6 +88,7 @@ def _read(image_rgb: Pixels, net: Net, numeral: Numeral, zoom: float, phase: flo
     to_pictures = np.dstack([axes * HEIGHTS / SIDE, corners]).astype(np.float32)
     logits, poses = net(np.stack([cut(image_rgb, to_picture, SIDE) for to_picture in to_pictures]))
     chances = softmax(logits)[:, :NOT_UPRIGHT]
+    chances[:, TEXTS.index(LOGO)] *= _UPRIGHT_TURNS / _TURNS  # A logo is upright in every turn.
     upright = chances.sum(axis=1)
     weights = (upright + _UNSEEN) / (upright + _UNSEEN).sum()
     dx, dy = (weights @ (axes @ poses[:, :2, None])[..., 0]).tolist()
@@ -118,10 +120,8 @@ def spellings(sides: int) -> Floats:
             spelt = {"0": 1.0, "10": 0.5}
         elif value in (6, 9):
             spelt |= {BARE_SIX: 0.5} if 9 in faces else {BARE_SIX: 1.0, "9": 0.5}
-        elif value == sides:  # A logo most often stands for the highest face, but not always.
-            spelt[LOGO] = 0.5
-        elif value == 1:
-            spelt[LOGO] = 0.2
+        # A logo most often stands for the highest face, but not always.
+        spelt[LOGO] = {sides: 0.5, 1: 0.2}.get(value, 0.0)
         row[[TEXTS.index(text) for text in spelt]] = list(spelt.values())
     return table
 
