@@ -52,6 +52,7 @@ class Thresholds:
     maybe_top: float  # A numeral this likely to be the top one is read.
     maybe_shape: float  # A shape this likely is not ruled out.
     look_alike: float  # A 6 or 9, or a 1 or 7, is doubted if the other is this likely.
+    illegible: float  # What may be no die gets no value under this confidence.
     lean_error: float  # How far the nets' leans usually are from the truth.
     lowest_camera: float  # Past this lean a picture gets `low-camera`.
     same_colour: float  # The distance in RGB within which a logo's die is of a pip die's set,

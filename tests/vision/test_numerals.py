@@ -15,7 +15,7 @@ from dicelens.vision.types import Spot
 LIMITS = replace(thresholds(), sure_numeral=0.85, sure_shape=0.85)
 
 
-def die_of(shapes, *numerals):
+def die_of(shapes, *numerals, presence=1.0):
     """Each numeral is its chance of being on top, and the votes for its texts."""
     spot = Spot(200, 200, 60)
     outline = Outline(None, tuple(shapes.get(name, 1e-4) for name in CLASSES), spot, ())
@@ -23,7 +23,7 @@ def die_of(shapes, *numerals):
         Text(Numeral(0j, 20, 0j, top), np.array([votes.get(text, 0.0) for text in TEXTS]), None)
         for top, votes in numerals
     ]
-    candidate = Candidate(1.0, (), spot, (), outline, presence=1.0)
+    candidate = Candidate(1.0, (), spot, (), outline, presence=presence)
     return other_die(candidate, as_shapes(outline, texts, 1.0), (400, 400), LIMITS)
 
 
@@ -78,3 +78,9 @@ def test_the_numeral_settles_a_doubtful_shape_if_only_one_has_it():
 @pytest.mark.parametrize("shape", ["d6", "d20"])
 def test_a_logo_is_guessed_to_be_the_highest_face(shape):
     assert die_of({shape: 1}, (1, {"logo": 1})).value == int(shape[1:])
+
+
+def test_what_may_be_no_die_gets_a_value_only_if_it_reads_well():
+    assert die_of({"d8": 1}, (1, {"5": 1}), presence=0.7).value == 5
+    smudge = die_of({"d8": 1}, (1, {"5": 0.1, "3": 0.1}), presence=0.7)
+    assert (smudge.value, smudge.doubts) == (None, ("maybe-not-a-die",))

@@ -60,6 +60,8 @@ def other_die(
         for shape in shapes
         if shape.chance >= limits.maybe_shape
     )
+    if DieDoubt.MAYBE_NOT_A_DIE in doubts and (die.confidence or 0) < limits.illegible:
+        return unread
     if readable * shapes[0].chance >= limits.sure_shape:
         return die
     return replace(die, doubts=(*die.doubts, DieDoubt.SIDES), other_shapes=tuple(rivals))
