@@ -9,7 +9,8 @@ from dicelens.web.room import Room
 
 Text = Annotated[str, StringConstraints(max_length=1000)]
 Texts = Annotated[list[Text], Field(max_length=100)]
-Terms = Annotated[dict[Text, bool | int | float | Text | Texts | None], Field(max_length=50)]
+_Several = Annotated[list[int | Text], Field(max_length=100)]
+Terms = Annotated[dict[Text, bool | int | float | Text | _Several | None], Field(max_length=50)]
 
 
 class BaseAction(BaseModel):
