@@ -106,7 +106,7 @@ class CommandLine:
             words += [f"--term={name}={value}" for name, value in terms]
             return self.cli("watch", "film.mp4", "--game", play.game, *words)
         command = [play.game] if GAMES[play.game].own_command else ["roll", play.game]
-        command += [value if n == "spell" else f"--{n}={value}" for n, value in terms]
+        command += [v if n == "spell" else f"--{n.replace('_', '-')}={v}" for n, v in terms]
         words += [f"--fix={number}={to}" for number, to in play.fix]
         dice = [play.dice] if isinstance(play.dice, Path) else ["--dice", play.dice]
         return self.cli(*command, *dice, *words)
