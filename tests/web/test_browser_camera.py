@@ -110,8 +110,21 @@ def test_a_phone_comes_from_the_plain_page_and_films_through_every_mishap(device
             camera = table.server.cameras.of("")
             return camera and camera.newest and (camera, camera.newest.connection)
 
+        def recovered():
+            # A slow machine breaks the film too, so a new connection alone proves nothing.
+            is_open = page.evaluate(f"{TRACK}?.readyState") == "live"
+            return is_open and connection() not in (before, None)
+
         before = connection()
-        return lambda: connection() not in (before, None)
+        return recovered
+
+    def tray_is_marked():
+        """Drags one out. The picture goes while frames are late, and with it a drag."""
+        if box := page.locator(".tray-dragger").bounding_box():
+            for share, press in [(0.9, page.mouse.down), (0.1, page.mouse.up)]:
+                page.mouse.move(box["x"] + share * box["width"], box["y"] + share * box["height"])
+                press()
+        return button(page, "Clear").is_visible()
 
     monkeypatch.setattr(server, "lan_addresses", lambda: ["127.0.0.1"])
     monkeypatch.setattr(server, "own_names", lambda: [LAPTOP])
@@ -128,11 +141,7 @@ def test_a_phone_comes_from_the_plain_page_and_films_through_every_mishap(device
 
         page.get_by_label("Torch").check()
         page.get_by_label("Zoom").fill("3")
-        box = page.locator(".tray-dragger").bounding_box()
-        for share, press in [(0.9, page.mouse.down), (0.1, page.mouse.up)]:
-            page.mouse.move(box["x"] + share * box["width"], box["y"] + share * box["height"])
-            press()
-        button(page, "Clear").wait_for()
+        wait_until(page, tray_is_marked)
 
         for mishap in (lambda: page.evaluate(f"{TRACK}.stop()"), page.reload):
             recovered = films_again()

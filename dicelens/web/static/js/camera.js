@@ -15,7 +15,7 @@ const USE_IT = "Use this device's camera";
 const ZOOM_STEP = 0.1;
 let forOwnSeat = false;
 
-export const openCamera = () => openDialog("The camera", cameraDialog);
+export const openCamera = () => openDialog("The camera", cameraDialog, "pinned");
 
 export const useCameraButton = () =>
   button("small", { onclick: openCamera }, icon("video"), USE_IT);
