@@ -6,6 +6,7 @@ import { abortAfter, sleep } from "./poll.js";
 const LONGEST_SIDE = 1280;
 const QUALITY = 0.8;
 const TRICKLE_MS = 1000;
+const LOOK_MS = 50; // between looks for motion, which would otherwise keep a phone warm
 const LINGER_MS = 600; // for the table to hear of a motion, and to ask for more itself
 const PATIENCE_MS = 8000;
 const RETRY_MS = 1000;
@@ -25,7 +26,7 @@ const small = Object.assign(document.createElement("canvas"), CELLS);
  * and `onRefused` its last word.
  */
 export function frameSender(video, session, { onAnswer, onRefused }) {
-  let [stream, sentAt, movedAt] = [0, -Infinity, -Infinity];
+  let [stream, sentAt, movedAt, lookedAt] = [0, -Infinity, -Infinity, -Infinity];
   let [waiting, settled, stopped] = [false, false, false];
   let sending = null;
   let sentCells = null;
@@ -35,9 +36,14 @@ export function frameSender(video, session, { onAnswer, onRefused }) {
     if (sending || !waiting || stopped || !video.videoWidth) return;
     waiting = false;
     const now = performance.now();
-    const cells = cellsOf(video, session.tray);
-    if (!sentCells || differ(cells, sentCells)) movedAt = now;
-    if (settled && now - movedAt > LINGER_MS && now - sentAt < TRICKLE_MS) return;
+    // While the table wants every frame, looking for motion would only slow them down.
+    let cells = null;
+    if (settled) {
+      if (now - lookedAt < LOOK_MS) return;
+      [cells, lookedAt] = [cellsOf(video, session.tray), now];
+      if (sentCells && differ(cells, sentCells)) movedAt = now;
+      if (sentCells && now - movedAt > LINGER_MS && now - sentAt < TRICKLE_MS) return;
+    }
     [sentCells, sentAt] = [cells, now];
     sending = post(now / 1000)
       .catch(() => sleep(RETRY_MS))

@@ -8,6 +8,7 @@ import { change, store } from "./store.js";
 const THUMB = 96;
 const STILL_THERE = 26; // mean difference in levels, out of 255, under which a die has not moved
 const FRAME_MS = 60;
+const OWN_FRAME_MS = 90; // the device that films needs its time for sending
 const OWN_MS = 1000;
 const thumb = Object.assign(document.createElement("canvas"), { width: THUMB, height: THUMB });
 let frame = null;
@@ -37,7 +38,7 @@ export function startVideo() {
 
 /** The device that is the camera shows its own frames, and fetches none. */
 export function showOwnVideo(video) {
-  if (performance.now() - ownShownAt < FRAME_MS) return;
+  if (performance.now() - ownShownAt < OWN_FRAME_MS) return;
   ownShownAt = performance.now();
   if (inView()) createImageBitmap(video).then(show, () => {}); // it may just have been stopped
 }
