@@ -20,7 +20,7 @@ from training.crops import (
     turned,
     worn,
 )
-from training.photos import NO_DICE, FalseFind, Photo
+from training.photos import NO_DICE, RENDERS, FalseFind, Photo
 from training.render.records import Array, Kind, Record, Rng
 from training.render.scene import Scene
 from training.wear import wear
@@ -58,7 +58,7 @@ class ShapeData:
                     labels[index]
                 )
         self.real = [(photo, die) for photo in photos for die in photo.numeral_dice]
-        self.mined = [one for one in mined if one[0].source in NO_DICE]
+        self.mined = [one for one in mined if one[0].source in (*NO_DICE, RENDERS)]
 
     def batch(self, rng: Rng, size: int) -> dict[str, Array]:
         samples = np.zeros(size, SAMPLE)
