@@ -11,8 +11,8 @@ import numpy as np
 
 from benchmarks.accuracy import print_table
 from benchmarks.scoring import colour_figures, judge
+from dicelens.calibration.colour.naming import name_dice
 from dicelens.calibration.colour.space import to_linear, to_srgb
-from dicelens.calibration.naming import name_dice
 from dicelens.calibration.sets.model import DiceSet, Example, Lesson
 from dicelens.vision.detect.detector import see
 from dicelens.vision.io.photo import open_photo

@@ -5,11 +5,11 @@ from itertools import chain, count
 
 import numpy as np
 
-from dicelens.calibration.colour.default_names import default_chances
+from dicelens.calibration.colour.default_chances import default_chances
 from dicelens.calibration.colour.features import features_of
 from dicelens.calibration.colour.space import LUMINANCE, to_srgb
 from dicelens.calibration.colour.spreads import shipped_spreads
-from dicelens.calibration.colour.taught_names import fit, taught_chances
+from dicelens.calibration.colour.taught_chances import fit, taught_chances
 from dicelens.calibration.sets.model import DEFAULT_COLOURS, DiceSet
 from dicelens.names import find
 from dicelens.vision.types import Die

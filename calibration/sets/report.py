@@ -9,7 +9,7 @@ import numpy as np
 from dicelens.calibration.colour.features import features_of
 from dicelens.calibration.colour.space import to_hex
 from dicelens.calibration.colour.spreads import shipped_spreads
-from dicelens.calibration.colour.taught_names import classifier_for, fit
+from dicelens.calibration.colour.taught_chances import classifier_for, fit
 from dicelens.calibration.sets.model import DiceSet
 
 # Two pictures of one and the same die nearly always fall below this.

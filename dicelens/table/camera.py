@@ -9,7 +9,7 @@ from typing import Self
 
 import cv2
 
-from dicelens.calibration.naming import name_dice
+from dicelens.calibration.colour.naming import name_dice
 from dicelens.calibration.sets.model import DiceSet
 from dicelens.calibration.sets.store import choose_set
 from dicelens.errors import DicelensError

@@ -99,7 +99,7 @@ class Handfuls:
         """The roll's dice alone, in the newest frame's pixels, named by exactly this set."""
         if self._last is None:
             return Reading(0, 0, doubts=(PictureDoubt.NO_DICE,))
-        from dicelens.calibration.naming import name_dice
+        from dicelens.calibration.colour.naming import name_dice
 
         missed = [PictureDoubt.MAYBE_MISSED] * self._maybe_missed
         unnamed = replace(

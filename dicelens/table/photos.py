@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from dicelens.calibration.naming import name_dice
+from dicelens.calibration.colour.naming import name_dice
 from dicelens.calibration.sets.model import DiceSet
 from dicelens.calibration.sets.store import choose_set
 from dicelens.table.shot import Shot

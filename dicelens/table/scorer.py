@@ -65,7 +65,7 @@ class Scorer:
 
     def renamed(self, roll: Roll) -> Roll:
         """With its dice named by the table's set. Colours given by hand in other names lapse."""
-        from dicelens.calibration.naming import name_dice
+        from dicelens.calibration.colour.naming import name_dice
 
         if (shot := roll.shot) is None:
             return roll

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from dicelens.calibration.naming import name_dice
+from dicelens.calibration.colour.naming import name_dice
 from dicelens.calibration.sets.model import DiceSet
 from dicelens.calibration.sets.store import NO_SET, choose_set, default_set_name, load_set
 from dicelens.campaign.entry import Entry

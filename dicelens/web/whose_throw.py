@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from dicelens.calibration.naming import name_dice
+from dicelens.calibration.colour.naming import name_dice
 from dicelens.errors import DicelensError
 from dicelens.rules.core.dice import RolledDie
 from dicelens.table.errors import Overtaken

@@ -5,8 +5,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from dicelens.calibration.colour.naming import name_dice
 from dicelens.calibration.colour.space import to_linear, to_srgb
-from dicelens.calibration.naming import name_dice
 from dicelens.calibration.sets import lessons
 from dicelens.vision.detect.appearance import describe
 from dicelens.vision.detect.face import Face

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from dicelens.calibration.colour.naming import name_dice
 from dicelens.calibration.faces.learning import (
     Claim,
     ContradictionError,
@@ -15,7 +16,6 @@ from dicelens.calibration.faces.learning import (
     faces_to_learn,
 )
 from dicelens.calibration.faces.recognition import read_face
-from dicelens.calibration.naming import name_dice
 from dicelens.calibration.sets import lessons, store
 from dicelens.calibration.sets.model import DiceSetError
 from dicelens.calibration.teaching import Teaching

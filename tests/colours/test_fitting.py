@@ -7,7 +7,7 @@ import pytest
 from sklearn.neural_network import MLPClassifier
 
 from benchmarks.colours import Labelled, Row, default_rows, room_rows, under
-from dicelens.calibration.colour.default_names import default_chances
+from dicelens.calibration.colour.default_chances import default_chances
 from dicelens.calibration.colour.light import estimate_light, evidence
 from dicelens.calibration.colour.perceptron import forward
 from dicelens.calibration.colour.space import to_srgb

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dicelens.calibration.colour import one_each
+from dicelens.calibration.colour.naming import name_dice, with_names
 from dicelens.calibration.colour.space import to_linear, to_srgb
-from dicelens.calibration.naming import name_dice, with_names
 from dicelens.calibration.sets.model import DEFAULT_COLOURS, DiceSet, DiceSetError
 from dicelens.calibration.sets.report import report
 from dicelens.calibration.sets.swatches import draw_swatches

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from dicelens.calibration.naming import name_dice
+from dicelens.calibration.colour.naming import name_dice
 from dicelens.calibration.sets import lessons, store
 from dicelens.calibration.sets.model import DiceSetError
 from dicelens.calibration.teaching import Teaching

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import dicelens
+from dicelens.calibration.colour.naming import name_dice
 from dicelens.calibration.faces.recognition import read_face
-from dicelens.calibration.naming import name_dice
 from dicelens.calibration.sets import store
 from dicelens.campaign.log import CampaignLog
 from dicelens.vision.detect.close_up import from_png

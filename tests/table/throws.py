@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from dicelens.calibration.naming import name_dice
+from dicelens.calibration.colour.naming import name_dice
 from dicelens.table.throw import Throw
 from dicelens.vision.track.landing import Landing
 from dicelens.vision.types import DieDoubt, Marks, Motion, Reading

@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 
-from dicelens.calibration.colour.default_names import naming_evidence
+from dicelens.calibration.colour.default_chances import naming_evidence
 from dicelens.calibration.colour.light import Light, evidence
 from dicelens.calibration.colour.perceptron import FOLDER, Layers, forward
 from dicelens.calibration.colour.space import Array

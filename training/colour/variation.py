@@ -1,6 +1,6 @@
 """Fits how far features vary, by playing many rounds of teaching a few dice and naming the rest.
 
-This is `colour.taught_names` again in PyTorch, for the sake of its gradients. It leaves out
+This is `colour.taught_chances` again in PyTorch, for the sake of its gradients. It leaves out
 the cost of overreach, which orders only colours that are ruled out anyway.
 """
 

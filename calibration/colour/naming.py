@@ -1,7 +1,7 @@
 """Decides how a die's colour is named, and when the name is doubted.
 
-The chances that it decides on come from `colour.taught_names` where there is a taught set, and
-from `colour.default_names` where there is none.
+The chances that it decides on come from `colour.taught_chances` where there is a taught set, and
+from `colour.default_chances` where there is none.
 """
 
 from collections.abc import Sequence
@@ -9,10 +9,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from dicelens.calibration.colour.default_names import default_chances
+from dicelens.calibration.colour.default_chances import default_chances
 from dicelens.calibration.colour.one_each import with_one_each
 from dicelens.calibration.colour.space import Array
-from dicelens.calibration.colour.taught_names import taught_chances
+from dicelens.calibration.colour.taught_chances import taught_chances
 from dicelens.calibration.sets.model import DEFAULT_COLOURS, DiceSet
 from dicelens.names import find
 from dicelens.vision.detect.measures import is_greyscale, measure
