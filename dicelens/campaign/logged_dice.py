@@ -19,6 +19,7 @@ def die_to_log(die: RolledDie) -> dict[str, Any]:
         "number": die.number,
         "read_as": die.read_as,
         "doubted": die.doubted,
+        "marks": die.marks,
     }
 
 
@@ -32,4 +33,5 @@ def die_from_log(stored: Mapping[str, Any]) -> RolledDie:
         number=stored["number"],
         read_as=stored["read_as"],
         doubted=stored["doubted"],
+        marks=stored.get("marks"),
     )

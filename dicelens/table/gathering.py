@@ -222,7 +222,10 @@ def _corrected(setup: Setup, number: int, seen: Die, said: _Said) -> RolledDie |
         )
         value = check_face(value, sides, "" if seen.marks is Marks.PIPS else remedy)
     role = seen.colour and setup.role_of(seen.colour)
-    die = RolledDie(value, seen.colour, role, sides or 6, number, any_shape=sides is None)
+    marks = seen.marks.value if seen.marks else None
+    die = RolledDie(
+        value, seen.colour, role, sides or 6, number, any_shape=sides is None, marks=marks
+    )
     die = setup.paint(die, said.colour) if said.colour else die
     if seen.value is None:
         return replace(die, read_as="not read")

@@ -69,6 +69,7 @@ class StoredRolledDie(_Stored):
     number: int | None
     read_as: str | None
     doubted: bool
+    marks: str | None = None
 
 
 class StoredRethrow(_Stored):

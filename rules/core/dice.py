@@ -39,7 +39,8 @@ class RolledDie:
     `number` is the die's number in the picture, and None for a typed die. `read_as` keeps the
     reader's own guess, such as `red 4`, where the player corrected it. A die that was typed with
     no shape has `any_shape`, until its place in a roll gives it one. A typed die that was `missed`
-    is one more than the picture shows, whatever numeral dice lie there.
+    is one more than the picture shows, whatever numeral dice lie there. `marks` are the `pips` or
+    `numerals` that it was seen to bear.
     """
 
     value: int
@@ -51,6 +52,7 @@ class RolledDie:
     doubted: bool = False
     any_shape: bool = field(default=False, compare=False)
     missed: bool = field(default=False, compare=False)
+    marks: str | None = field(default=None, compare=False)
 
     def __str__(self) -> str:
         return self.words(with_shape=self.sides != 6)

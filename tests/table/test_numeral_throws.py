@@ -5,6 +5,7 @@ import pytest
 import dicelens
 from dicelens.campaign.log import CampaignLog
 from dicelens.web.discord_posts import describe
+from dicelens.web.roll_view import logged
 from tests.table.faces import Play, standing
 from tests.table.throws import throw
 
@@ -86,6 +87,16 @@ def test_a_shape_is_changed_on_the_page_after_the_value(page):
     page.answer("fix-die", number=1, value=19)
     assert states(page.answer("fix-die", number=1, sides=100, value=0)) == [(100, 0, "counted")]
     assert standing() == ["Ada plain 0"]
+
+
+def test_a_stored_d6_keeps_its_numerals_for_the_log_and_other_pages(page):
+    page.act("set-up", game="plain")
+    page.throw(throw(1, "a red 3", "b red d6=4"))
+    page.answer("fix-die", number=2, value=5)
+    log = CampaignLog()
+    entry = log.entry(log.last_id())
+    for dice in (entry.to_json()["dice"], logged(entry)["dice"]):
+        assert [(die["value"], die["marks"]) for die in dice] == [(3, "pips"), (5, "numerals")]
 
 
 def test_discord_and_stats_tell_each_shape(campaign, cli):
