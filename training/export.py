@@ -6,7 +6,7 @@ from pathlib import Path
 
 import onnx
 import torch
-from onnx import numpy_helper
+from onnx import helper, numpy_helper
 from torch import nn
 
 from training.nets import Finder, LiveFinder, NumeralNet, Reader, ShapeNet
@@ -46,8 +46,21 @@ def export(net: nn.Module, path: Path) -> None:
             do_constant_folding=False,
             dynamo=False,
         )
-    path.with_suffix(".partial").write_bytes(written.getvalue())
+    model = onnx.load_from_string(written.getvalue())
+    if isinstance(net, ShapeNet | NumeralNet):
+        _halve(model.graph)
+    path.with_suffix(".partial").write_bytes(model.SerializeToString())
     path.with_suffix(".partial").replace(path)
+
+
+def _halve(graph: onnx.GraphProto) -> None:
+    """Store the kernels in 16 bits, which keeps all the nets under 10 MB. They run in 32."""
+    for kernel in (item for item in graph.initializer if len(item.dims) > 1):
+        name, widened = kernel.name, f"{kernel.name}.widened"
+        kernel.CopyFrom(numpy_helper.from_array(numpy_helper.to_array(kernel).astype("f2"), name))
+        for node in graph.node:
+            node.input[:] = [widened if given == name else given for given in node.input]
+        graph.node.insert(0, helper.make_node("Cast", [name], [widened], to=onnx.TensorProto.FLOAT))
 
 
 def restore(net: nn.Module, path: Path) -> None:
