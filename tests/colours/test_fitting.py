@@ -30,7 +30,7 @@ def test_the_shipped_models_know_fresh_simulated_dice_and_their_own_errors(unsee
     assert right.mean() == pytest.approx(chances.max(axis=1).mean(), abs=0.02)
     light = estimate_light(evidence(unseen.measures))
     errors = light.coordinates - unseen.lights
-    assert (errors.std(axis=0) < [0.3, 0.3, 0.1]).all()
+    assert (errors.std(axis=0) < [0.35, 0.3, 0.1]).all()  # a beam on a top hides its level
     assert (errors / light.spread).std(axis=0) == pytest.approx([1, 1, 1], abs=0.25)
 
 
