@@ -6,7 +6,7 @@ from dataclasses import replace
 import cv2
 import pytest
 
-import dicelens
+from dicelens.table import photos
 
 
 def findings(run):
@@ -47,12 +47,12 @@ def test_a_badly_aimed_camera_is_a_warning(cli, desk, photo, spoil, said):
 
 
 def test_every_fault_at_once(cli, desk, no_ffmpeg, monkeypatch, tmp_path):
-    read = dicelens.read
+    read = photos.read
     desk.busy = True
     (tmp_path / "file").touch()
     monkeypatch.setenv("DICELENS_HOME", str(tmp_path / "file" / "home"))
     monkeypatch.setitem(sys.modules, "fastapi", None)
-    monkeypatch.setattr(dicelens, "read", lambda *a, **k: replace(read(*a, **k), dice=()))
+    monkeypatch.setattr(photos, "read", lambda *a, **k: replace(read(*a, **k), dice=()))
     run = cli("doctor", "--json")
     assert run.status == 1
     expected = [

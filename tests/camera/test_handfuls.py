@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from dicelens.calibration import naming
+from dicelens.calibration.colour import naming
 from dicelens.table.handfuls import Handfuls
 from dicelens.table.throw import Throw
 from dicelens.vision import types

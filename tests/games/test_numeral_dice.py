@@ -39,7 +39,10 @@ def counted(turn):
 def test_a_numeral_d6_counts_wherever_a_pip_d6_does(roll, dice, doubt):
     def result(shape):
         reading = seen(*(f"{colour} {shape}{value}{doubt}" for colour, value in dice))
-        return turn_of(BareTable(None, ()), roll[0], reading, **roll[1]).to_json()
+        report = turn_of(BareTable(None, ()), roll[0], reading, **roll[1]).to_json()
+        for die in report["dice"] + report["set_aside"]:
+            assert die.pop("marks") == ("numerals" if shape else "pips")
+        return report
 
     assert result("d6 ") == result("")
 

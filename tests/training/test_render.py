@@ -1,5 +1,6 @@
 """The renderer's labels are the truth that everything else is learnt from."""
 
+import itertools
 import math
 
 import cv2
@@ -55,13 +56,15 @@ def test_opposite_faces_add_up_to_seven():
 
 
 def test_a_seed_gives_one_scene_and_no_two_dice_share_a_place():
-    stage = any_stage(np.random.default_rng(5))
-    again = render(any_stage(np.random.default_rng(5)))
-    assert np.array_equal(render(stage).image_rgb, again.image_rgb)
-    dice = stage.things[stage.things["kind"] == Kind.PIP_DIE]
-    gaps = np.linalg.norm(dice["place"][:, None] - dice["place"], axis=2) + 9 * np.eye(len(dice))
-    assert len(dice) > 1
-    assert (gaps > 0.95 * (dice["scale"][:, None] + dice["scale"])).all()
+    stages = [any_stage(np.random.default_rng(seed)) for seed in range(12)]
+    again = render(any_stage(np.random.default_rng(0)))
+    assert np.array_equal(render(stages[0]).image_rgb, again.image_rgb)
+    throws = [stage.things[stage.things["kind"] == Kind.PIP_DIE] for stage in stages]
+    pairs = [pair for dice in throws for pair in itertools.combinations(dice, 2)]
+    assert len(pairs) > 20
+    for one, other in pairs:
+        gap = np.linalg.norm(one["place"] - other["place"])
+        assert gap > 0.95 * (one["scale"] + other["scale"])
 
 
 def test_dominoes_go_nowhere_and_the_die_among_them_is_read():
