@@ -25,6 +25,8 @@ _FILE_SUFFIX = re.compile(r"\.[^\W\d]\w*$")
 def give(seat: Seat, dice: Dice, answers: Answers | None) -> tuple[Question, ...]:
     """Open a roll of a photo, a reading, a camera's throws or typed faces. Gives its questions."""
     answers, setup = answers or Answers(), seat.setup
+    if not isinstance(answers, Answers):
+        raise RuleError(f'{answers!r} will not do for answers. Give Answers().choose("tilt"), say.')
     if isinstance(dice, Reading):
         seat.begin(Shot(dice), answers)
     elif isinstance(dice, str) and not _FILE_SUFFIX.search(dice):
@@ -32,15 +34,14 @@ def give(seat: Seat, dice: Dice, answers: Answers | None) -> tuple[Question, ...
     elif isinstance(dice, str | bytes | os.PathLike):
         seat.begin(see_photo(os.fspath(dice), seat.table.dice_set, setup.one_each), answers)
     elif isinstance(dice, Mapping):
-        faces = (f"{name}={face}" for name, given in dice.items() for face in _several(given))
-        seat.begin(None, answers.add(",".join(faces)))
+        seat.begin(None, answers.add(dice))
     elif not isinstance(dice, Throw | Iterable) or getattr(dice, "ndim", 1) != 1:
         raise RuleError(
-            f"Cannot take dice from a {type(dice).__name__}. Give a photo's path, a reading, "
-            "a throw, or faces such as [6, 3]."
+            f"Cannot take dice from the type {type(dice).__name__}. Give a photo's path, "
+            "a reading, a throw, or faces such as [6, 3]."
         )
     else:
-        items = _several(dice)
+        items = [dice] if isinstance(dice, Throw) else list(dice)
         throws = [item for item in items if isinstance(item, Throw)]
         if throws and len(throws) == len(items):
             return _give_throws(seat, throws, answers)
@@ -56,7 +57,3 @@ def _give_throws(seat: Seat, throws: list[Throw], answers: Answers) -> tuple[Que
             return (unclear,)
     seat.take_handfuls(throws, answers)
     return seat.turn.questions
-
-
-def _several(given: object) -> list[object]:
-    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]

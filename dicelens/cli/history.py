@@ -22,6 +22,7 @@ from dicelens.names import find
 from dicelens.rules.core.words import counted
 from dicelens.table.table import Table
 
+_STORED_IF = "A roll made --as a character is stored."
 _USUAL_LIMIT = 20
 _WhoseOption = Annotated[
     str | None, typer.Option("--as", metavar="CHARACTER", help="Only this character's rolls.")
@@ -80,7 +81,7 @@ def history(
         for entry in entries:
             print_json(entry.to_json())
     else:
-        _show(store, list(entries), working=number is not None)
+        _show(list(entries), _nothing_in(store, actor), working=number is not None)
 
 
 def undo(campaign: CampaignOption = None, as_json: JsonFlag = False) -> None:
@@ -110,12 +111,13 @@ def stats(
     Example: dicelens stats --no-typed
     """
     store = CampaignLog(campaign)
-    counts = FaceCounts(store, actor=_whose(store, actor), typed=not no_typed)
+    actor = _whose(store, actor)
+    counts = FaceCounts(store, actor=actor, typed=not no_typed)
     tallies = [] if luck else counts.fairness()
     # A program that reads the lines of `--json` gets those of one kind.
     lucks = counts.luck() if luck or not as_json else []
     if not (tallies or lucks or as_json):
-        console().print(text(_nothing_in(store)))
+        console().print(text(_nothing_in(store, actor, seen=no_typed)))
     for tally in tallies:
         if as_json:
             print_json(tally.to_json())
@@ -160,9 +162,9 @@ def _exported(
     return b"".join((csv_chunks if suffix == ".csv" else json_chunks)(entries))
 
 
-def _show(store: CampaignLog, entries: list[Entry], *, working: bool) -> None:
+def _show(entries: list[Entry], if_none: str, *, working: bool) -> None:
     if not entries:
-        console().print(text(_nothing_in(store)))
+        console().print(text(if_none))
         return
     rows = []
     for entry in entries:
@@ -178,5 +180,7 @@ def _show(store: CampaignLog, entries: list[Entry], *, working: bool) -> None:
     console().print(columns(rows, "cyan", "dim", "", indent=0))
 
 
-def _nothing_in(store: CampaignLog) -> str:
-    return f'No rolls yet in the campaign "{store.name}". A roll made --as a character is stored.'
+def _nothing_in(store: CampaignLog, actor: str | None, *, seen: bool = False) -> str:
+    rolls = "rolls" + f" by {actor}" * bool(actor) + " from a photo or a camera" * seen
+    remedy = "Typed dice count without --no-typed." if seen else _STORED_IF
+    return f'No {rolls} yet in the campaign "{store.name}". {remedy}'

@@ -1,14 +1,15 @@
 """What a player has said about one roll."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Self, TypeAlias
 
 from dicelens.rules.core.dice import RolledDie, parse_dice
 from dicelens.rules.core.errors import RuleError
 from dicelens.rules.core.terms import split, whole
 
 EVERYTHING = "all"
+Faces: TypeAlias = str | int | Mapping[str, int | Iterable[int]] | Iterable[int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,9 +59,9 @@ class Answers:
         """Leave a die out."""
         return replace(self, drops=(*self.drops, number))
 
-    def add(self, dice: str) -> Self:
-        """Add typed dice, such as `"6,3"` or `"red=4"`."""
-        return replace(self, typed=(*self.typed, dice))
+    def add(self, dice: Faces) -> Self:
+        """Add typed dice, such as `"6,3"`, `"red=4"`, `[6, 3]` or `{"red": 4}`."""
+        return replace(self, typed=(*self.typed, _as_typed(dice)))
 
     def accept(self, question: str = EVERYTHING) -> Self:
         """Go on in spite of the question with this id, or of all but `repeat` and `typed` ones."""
@@ -70,9 +71,9 @@ class Answers:
         """Take the option with this key. Where choices come in rounds, call it for each."""
         return replace(self, choices=(*self.choices, option))
 
-    def push(self, dice: str) -> Self:
+    def push(self, dice: Faces) -> Self:
         """Push the roll. `dice` are those thrown again: one for each that is not kept."""
-        return replace(self, pushes=(*self.pushes, dice))
+        return replace(self, pushes=(*self.pushes, _as_typed(dice)))
 
     def correct(self, fixes: Iterable[str] = (), drops: Iterable[str] = ()) -> Self:
         """Add fixes and drops as they are typed: `2=5`, `2=blue`, and `3`."""
@@ -86,3 +87,13 @@ class Answers:
             for number in entry.split():
                 answers = answers.drop(whole("a die's number", number))
         return answers
+
+
+def _as_typed(dice: Faces) -> str:
+    if isinstance(dice, Mapping):
+        return ",".join(f"{name}={face}" for name, each in dice.items() for face in _several(each))
+    return ",".join(map(str, _several(dice)))
+
+
+def _several(given: object) -> list[object]:
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]

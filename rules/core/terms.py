@@ -6,6 +6,7 @@ description, the page its inputs, and values from either are checked here, once.
 
 import inspect
 import math
+import os
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
@@ -225,6 +226,7 @@ def _within(label: str, number: float, least: float | None, most: float | None) 
 
 
 def _text(label: str, raw: object) -> str:
+    raw = os.fspath(raw) if isinstance(raw, os.PathLike) else raw
     if not isinstance(raw, str | int) or isinstance(raw, bool):
         raise RuleError(f"{raw!r} will not do for {label}. Give text.")
     if len(text := str(raw).strip()) > _LONGEST_TEXT:

@@ -104,3 +104,33 @@ def test_throws_make_a_roll_without_the_dice_that_lay_there(campaign, tmp_path):
         dicelens.resolve(ActionRoll(pool=2), throws[0])
     entry = campaign.roll(ActionRoll(pool=2), throws, actor="Ada")
     assert (entry["outcome"], entry["source"]) == ("mixed", "camera")
+
+
+def test_a_file_of_a_game_may_be_given_as_a_path(tmp_path):
+    (path := tmp_path / "one.toml").write_text('[pools]\na = {}\n[values]\nall = "sum(a)"')
+    assert dicelens.resolve(dicelens.OwnGame(path), [6, 2]).details["values"] == {"all": 8}
+
+
+@pytest.mark.parametrize("dice", ["6,4", [6, 4], {"hands": [6, 4]}])
+def test_answers_take_dice_in_the_forms_that_a_roll_does(dice):
+    climb = dicelens.OwnGame("climb")
+    assert dicelens.resolve(climb, [5, 1, 2, 3], answers=Answers().push(dice)).name == "success"
+    assert dicelens.resolve(climb, [2, 3], answers=Answers().add(dice)).name == "stuck"
+
+
+def test_what_is_no_answers_is_our_error():
+    with pytest.raises(DicelensError, match="will not do for answers"):
+        dicelens.resolve(BLAST, {"red": 4, "white": 4}, answers="tilt")
+
+
+def test_a_term_given_twice_says_that_the_last_counts():
+    odds = dicelens.odds(dicelens.OwnGame("duel", term=["attack=1", "Attack=2"]))
+    assert "attack 2 (given more than once: only the last counts)" in odds.details["steps"][0]
+
+
+def test_the_start_of_a_name_finds_a_spell_that_is_not_known_and_a_kind_of_bane(campaign):
+    campaign.edit("spells learn", character="Ada", spell="Mire")
+    with pytest.raises(DicelensError, match="Ada does not know Blast of flame"):
+        campaign.odds(Cast("blast"), actor="Ada")
+    campaign.edit("bane set", name="The dog wakes", kind="enemies")
+    assert campaign.state()["bane_kinds"] == {"The dog wakes": "Enemies close in"}

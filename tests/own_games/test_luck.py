@@ -36,3 +36,9 @@ def test_luck_follows_a_new_name_and_forgets_what_is_undone():
     table.undo()
     (luck,) = Campaign().luck()
     assert (luck["actor"], luck["rolls"], luck["results"][0]["got"]) == ("Eve", 2, 11)
+
+
+def test_where_all_is_left_out_it_says_what_was_looked_for(cli):
+    keep(table_with("Ada", "Bo"), Notation("d6"), "6")
+    assert "No rolls from a photo or a camera yet" in cli("stats", "--no-typed").out
+    assert "No rolls by Bo yet" in cli("stats", "--as", "bo").out

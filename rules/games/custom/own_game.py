@@ -159,16 +159,17 @@ class OwnGame(Game):
     def _terms(self, at: Situation) -> tuple[dict[str, int], list[str]]:
         """Each term's number, and the steps that say where they came from."""
         file, abilities = at.library.game(self.game), at.sheet.abilities if at.sheet else {}
-        given = {}
+        given: dict[str, list[int]] = {}
         for item in self.term:
             ((typed, digits),) = pairs([item]).items()
             name = pick("term", typed, file.terms, "" if file.terms else f"{file.name} has none.")
-            given[name] = whole(name, digits, -LARGEST, LARGEST)
+            given.setdefault(name, []).append(whole(name, digits, -LARGEST, LARGEST))
         carried, terms, words = at.state.carried.get(file.name, {}), {}, []
         for name, number in file.terms.items():
             whence = ""
             if name in given:
-                number = given[name]
+                *earlier, number = given[name]
+                whence = " (given more than once: only the last counts)" if earlier else ""
             elif name in file.carry and name in carried:
                 number, whence = carried[name], " (from the last roll)"
             elif ability := find(name, abilities):

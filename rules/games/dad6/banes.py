@@ -13,7 +13,7 @@ from dicelens.rules.core.game import Game, Need, Plan, Situation
 from dicelens.rules.core.odds import Odds
 from dicelens.rules.core.outcome import Choice, Outcome
 from dicelens.rules.core.state import State, put
-from dicelens.rules.core.words import counted, own_spelling, pick
+from dicelens.rules.core.words import counted, own_spelling, pick, pick_by_start
 
 # In the order of the faces that pick them.
 MEANINGS = {
@@ -55,7 +55,9 @@ def name_bane(state: State, typed: str, kind: str) -> State:
             f'"{name}" would be read as one of the six kinds, a choice or a list. '
             "Choose another name."
         )
-    return replace(state, bane_kinds=put(state.bane_kinds, name, bane_named(kind, State())))
+    kinds = {each.rstrip("?"): each for each in MEANINGS} | {n: each for each, n in FACE_OF.items()}
+    kind = kinds[pick_by_start("kind of bane", kind.rstrip("? "), kinds)]
+    return replace(state, bane_kinds=put(state.bane_kinds, name, kind))
 
 
 def bane_choices(

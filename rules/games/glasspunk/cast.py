@@ -147,7 +147,8 @@ class Cast(Game):
         if looks_like_recipe(self.spell) and fold(self.spell) not in known:
             recipe = parse_recipe(self.spell)
             return Spell(recipe_words(recipe), recipe)
-        if fold(self.spell) not in known and (other := world_spells(at).get(fold(self.spell))):
+        if not any(name.startswith(fold(self.spell)) for name in known):
+            other = spell_named(self.spell, world_spells(at))
             raise RuleError(
                 f"{at.actor} does not know {other.name}. "
                 f'Teach it with: dicelens spells learn "{at.actor}" "{other.name}"'
