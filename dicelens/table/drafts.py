@@ -59,8 +59,7 @@ def try_draft(
         at = Situation(State(), Shelf(games={name: file}), pushed=min(pushed, file.pushes))
         own = OwnGame(name).own_terms(at)
         trial |= {"terms": [each.to_json() for each in own], "pushes": file.pushes}
-        given = [f"{term}={terms[term]}" for term in file.terms if terms.get(term, "") != ""]
-        game = OwnGame(name, term=given)
+        game = OwnGame.from_json({"game": name, **{t.name: terms.get(t.name) for t in own}})
         setup = agree(game, at, None, ())
         trial["setup"] = setup.to_json()
         pools = {need: _fitting(need, dice.get(need.role or "", ())) for need in setup.plan.needs}

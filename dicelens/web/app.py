@@ -19,12 +19,12 @@ from dicelens.errors import DicelensError
 from dicelens.table.errors import Overtaken
 from dicelens.web import discord_posts
 from dicelens.web.camera_routes import camera_routes
-from dicelens.web.errors import PageError
+from dicelens.web.errors import PageError, in_page_words
 from dicelens.web.event_stream import event_routes
 from dicelens.web.following import following_routes
 from dicelens.web.game_routes import game_routes
 from dicelens.web.long_polls import LongPolls
-from dicelens.web.page_routes import page_routes
+from dicelens.web.page_routes import PREFIX, page_routes
 from dicelens.web.public_routes import STATIC, public_routes
 from dicelens.web.room import Room
 from dicelens.web.uploads import Uploads
@@ -83,7 +83,7 @@ def build_app(room: Room, fittings: Fittings) -> FastAPI:
     return app
 
 
-async def _answer_with_error(_: Request, error: Exception) -> JSONResponse:
+async def _answer_with_error(request: Request, error: Exception) -> JSONResponse:
     """Every failure is `{"error": "cause and remedy"}`. An upload that broke off hears none."""
     if isinstance(error, HTTPException):
         return JSONResponse({"error": error.detail}, error.status_code, error.headers)
@@ -93,7 +93,7 @@ async def _answer_with_error(_: Request, error: Exception) -> JSONResponse:
     elif isinstance(error, Overtaken):
         message, status = str(error), HTTPStatus.CONFLICT
     else:
-        message = str(error)
+        message = in_page_words(str(error)) if request.url.path.startswith(PREFIX) else str(error)
         status = error.status if isinstance(error, PageError) else HTTPStatus.BAD_REQUEST
     return JSONResponse({"error": message.encode(errors="replace").decode()}, status)
 

@@ -14,6 +14,7 @@ from dicelens.table.roll import Roll
 from dicelens.table.seat import Seat
 from dicelens.table.shot import Shot
 from dicelens.vision.advice import advice
+from dicelens.web.errors import in_page_words
 from dicelens.web.room import Room
 
 Json = dict[str, Any]
@@ -92,7 +93,7 @@ def _open(seat: Seat, roll: Roll) -> Json:
         turn = seat.turn
     except DicelensError as error:
         result = {"game": game.key, "actor": roll.request.actor}
-        stuck = {"status": "stuck", "problem": str(error), "result": result}
+        stuck = {"status": "stuck", "problem": in_page_words(str(error)), "result": result}
         return view | stuck | {"dice": _dice(roll, None)}
     result = turn.to_json()
     if turn.settled:

@@ -14,6 +14,7 @@ from dicelens.table.seat import Seat
 from dicelens.table.table import Table
 from dicelens.web.cameras import Cameras
 from dicelens.web.discord import Webhook
+from dicelens.web.errors import in_page_words
 from dicelens.web.players import Player
 from dicelens.web.roll_view import Json, logged, open_roll, roll_view
 from dicelens.web.room import Room
@@ -165,4 +166,4 @@ def _or_problem(make: Callable[[], dict[str, Any]]) -> Json:
     try:
         return make()
     except DicelensError as error:
-        return {"problem": str(error)}
+        return {"problem": in_page_words(str(error))}

@@ -69,6 +69,6 @@ def refuse_misspelt_elements(targets: Iterable[tuple[str, str]], owners: Iterabl
             meant = ELEMENTS[ELEMENT_NAMES[near[0]]]
             raise RuleError(
                 f'There is no element "{target}". Did you mean "{meant}"? '
-                "If it is a character, add them first; if a pool: "
+                "If it is a character, add them first. If it is a pool, say so with: "
                 f"dicelens campaign bind {colour}={target} --pool"
             )

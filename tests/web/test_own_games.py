@@ -183,3 +183,16 @@ def test_a_game_is_written_tried_played_pushed_and_exported(visit, ada, tmp_path
     expect(luck.get_by_role("row", name="Held")).to_have_text("Held10.3")
     press(luck, "Leave typed dice out")
     expect(luck.get_by_role("table")).to_have_count(0)
+
+
+def test_a_term_may_be_called_game_or_term(table):
+    text = (
+        '[terms]\ngame = 1\nterm = 0\n[pools]\na = {dice = "game"}\n[values]\nv = "sum(a) + term"'
+    )
+    post(table, "save", name="hunt", text=text)
+    inputs = table.act("set-up", game="game", terms={"game": "hunt"})["setup"]["own_terms"]
+    assert [each["label"] for each in inputs] == ["Game", "Term"]
+    terms = {each["name"]: number for each, number in zip(inputs, (2, 10), strict=True)}
+    assert table.roll("game", "3,4", **terms)["result"]["values"] == {"v": 17}
+    trial = post(table, "trial", name="hunt", text=text, terms=terms, dice={"a": [3, 4]}).json()
+    assert trial["result"]["values"] == {"v": 17}

@@ -238,3 +238,15 @@ def test_any_action_gets_a_view_or_an_error_in_words():
             assert ("setup" if answer.is_success else "error") in answer.json()
 
         check()
+
+
+def test_a_remedy_names_the_pages_own_place_and_no_command(ada):
+    ada.act("edit", edit="learn-spell", terms={"character": "Ada", "spell": "Mire"})
+    assert (
+        ada.view["setup"]["problem"] == "Ada does not know Blast of flame. Teach it under Sheets."
+    )
+    ada.act("edit", edit="set-scene", terms={"absent": ["blue"]})
+    problem = ada.act("set-up", terms={"spell": "Mire"})["setup"]["problem"]
+    assert problem.endswith("Supply it from inventory, or choose another spell.")
+    ada.act("set-up", game="recovery")
+    assert ada.ask("type-dice", dice="6").json()["error"].endswith("Record one under Sheets.")

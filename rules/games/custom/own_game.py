@@ -29,6 +29,8 @@ from dicelens.rules.games.custom.game_file import PUSHED, Case, GameFile, filled
 
 ROLLED = "rolled"
 _MOST_TABLES_PRICED = 3
+# A file's term that is named like one of the form's own goes by this prefix among them.
+_FORM_TERMS, _OWN = ("game", "term"), "own:"
 
 Faces = Mapping[str, Sequence[int]]
 
@@ -58,9 +60,11 @@ class OwnGame(Game):
     @classmethod
     def from_json(cls, given: Mapping[str, object]) -> Self:
         """As for any form. A name that is none of this form's is a term of the game itself."""
-        fixed = {name: each for name, each in given.items() if find(name, ("game", "term"))}
+        fixed = {name: each for name, each in given.items() if find(name, _FORM_TERMS)}
         own = [
-            f"{n}={each}" for n, each in given.items() if n not in fixed and each not in (None, "")
+            f"{name.removeprefix(_OWN)}={each}"
+            for name, each in given.items()
+            if name not in fixed and each not in (None, "")
         ]
         game = super(OwnGame, cls).from_json(fixed)
         return replace(game, term=(*game.term, *own))
@@ -88,7 +92,14 @@ class OwnGame(Game):
     def own_terms(self, at: Situation) -> tuple[Term, ...]:
         starts = replace(self, term=())._terms(at)[0]
         about = About("", -LARGEST, LARGEST, lasts="roller", everyday=True)
-        return tuple(Term(name, "whole", about, n, False, False, ()) for name, n in starts.items())
+
+        def term(name: str, start: int) -> Term:
+            own = Term(name, "whole", about, start, False, False, ())
+            if not find(name, _FORM_TERMS):
+                return own
+            return replace(own, name=_OWN + name, about=replace(about, label=name.capitalize()))
+
+        return tuple(term(name, start) for name, start in starts.items())
 
     def plan(self, at: Situation) -> Plan:
         file, (terms, steps) = at.library.game(self.game), self._terms(at)

@@ -62,7 +62,8 @@ function choiceInput(title, term, value, onchange) {
   return group("segments", title, term.options.map(option));
 }
 
-function wordsInput(title, term, value, onchange, free) {
+function wordsInput(title, term, given, onchange, free) {
+  const value = given?.toString();
   if (!term.suggestions.length || term.open) {
     const oninput = free ? (event) => onchange(event.target.value) : null;
     const input = textInput(title, value ?? "", onchange, { oninput, required: term.required });

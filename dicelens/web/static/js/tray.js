@@ -47,7 +47,7 @@ export function tray(roll) {
         key: die.number,
         class: [die.state, stress],
         disabled: !roll.correctable || die.kept,
-        "aria-label": [`Die ${die.number ?? ""}: ${dieName(die)}`, remark]
+        "aria-label": [`${die.number ? `Die ${die.number}` : "Die"}: ${dieName(die)}`, remark]
           .filter(Boolean)
           .join(", "),
         "aria-expanded": !die.kept && ui.selected === die.number,
