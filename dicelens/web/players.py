@@ -43,7 +43,10 @@ class Player:
     @property
     def title(self) -> str:
         """What other pages call it."""
-        actor = None if self.seat.secret else self.seat.request.actor
+        return self.title_as(None if self.seat.secret else self.seat.request.actor)
+
+    def title_as(self, actor: str | None) -> str:
+        """What other pages call it for a roll by this character, or by nobody."""
         return actor or ("The referee" if self.referee else f"Seat {self.number}")
 
     @property

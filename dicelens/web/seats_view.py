@@ -22,7 +22,8 @@ def seat_rows(room: Room) -> list[Json]:
         if players.is_blank(player) or (left and not is_open):
             continue
         roll = open_roll(seat) if is_open else _latest_public(room, player)
-        row = {"number": player.number, "name": player.title, "referee": player.referee}
+        name = player.title_as(roll["result"]["actor"]) if roll else player.title
+        row = {"number": player.number, "name": name, "referee": player.referee}
         rows.append(row | {"left": left, "roll": roll and {key: roll.get(key) for key in _GLANCED}})
     return rows
 

@@ -41,6 +41,16 @@ def take_unclaimed(page):
     return page.act("take-throw", stamp=camera(page)["unclaimed"]["stamp"])
 
 
+def test_anothers_roll_goes_by_who_made_it_and_not_by_who_is_next(ada, bo):
+    ada.roll("glasspunk", "6")
+    ada.act("set-up", actor="Bo")
+    assert [row["name"] for row in bo.view["others"]] == ["Ada"]
+    ada.act("set-up", actor=None)
+    ada.roll("glasspunk", "1")
+    ada.act("set-up", actor="Ada")
+    assert [row["name"] for row in bo.view["others"]] == ["Seat 1"]
+
+
 def test_each_has_its_own_set_up_roll_and_lesson_through_a_restart(ada, bo, samples):
     ada.roll("cast", "red=6,white=3")
     bo.act("calibrate", name="Mine")

@@ -47,3 +47,12 @@ def test_no_label_is_on_a_die_at_either_size(table, visit, cluster):
         page.set_viewport_size(size)
         page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
         assert dice_under_labels(page) == []
+
+
+def test_while_teaching_a_short_label_is_the_number_that_the_groups_go_by(table, visit, cluster):
+    table.act("calibrate", name="Mine")
+    table.upload(cluster)
+    page = visit(table, phone=True)
+    page.locator(".mark").first.wait_for()
+    assert page.locator(".caption i").all_text_contents() == list("123456")
+    assert dice_under_labels(page) == []

@@ -47,6 +47,7 @@ export function calibrationStage(view) {
       const name = die.state === "dropped" ? "skipped" : die.colour;
       return faceOf(calibration, die) ? `${name}, logo ${die.value}` : name;
     },
+    short: (die) => die.number,
     stress: (die) => mayBearLogo(die) && "doubted",
     onDie: (die) => pick(die.number),
     otherwise: instructions(view),

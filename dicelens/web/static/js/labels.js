@@ -1,5 +1,5 @@
 // Puts each die's label where it hides no die and no other label. One that fits nowhere is cut down
-// to the die's value. If even that would hide a die, it shows only when its own is pointed at.
+// to its short form. If even that would hide a die, it shows only when its own is pointed at.
 
 const FACE = 0.46; // of an outline's width: how far the die inside it reaches from the centre
 // From the outline, in order of preference: below, above, the sides, then the corners.

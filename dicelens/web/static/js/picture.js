@@ -19,8 +19,8 @@ const CLOSE_UP = 1.9; // edges
 const edgeOf = ({ size, marks }) => (marks === "pips" ? size : 0.8 * size);
 
 /**
- * `picture` may be null. `caption(die)` labels a die, and `stress(die)` classes its outline.
- * `otherwise` fills the stage when there is nothing to see.
+ * `picture` may be null. `caption(die)` labels a die, or `short(die)` where there is no room, and
+ * `stress(die)` classes its outline. `otherwise` fills the stage when there is nothing to see.
  */
 export function viewport(view, shown) {
   const { picture, dice, frozen, otherwise } = shown;
@@ -89,7 +89,7 @@ function typedDice(dice) {
 }
 
 /** For pointers only: the tray beneath offers the same dice to keyboards and screen readers. */
-function marks({ picture, caption, stress, onDie, onEmpty }, dice) {
+function marks({ picture, caption, short = faceText, stress, onDie, onEmpty }, dice) {
   const place = (die) => ({
     left: `${(100 * (die.x - (OUTLINE * edgeOf(die)) / 2)) / picture.width}%`,
     top: `${(100 * (die.y - (OUTLINE * edgeOf(die)) / 2)) / picture.height}%`,
@@ -104,7 +104,7 @@ function marks({ picture, caption, stress, onDie, onEmpty }, dice) {
         style: place(die),
         onclick: () => onDie(die),
       },
-      h("span.caption", h("b", die.number), h("span", caption(die)), h("i", faceText(die))),
+      h("span.caption", h("b", die.number), h("span", caption(die)), h("i", short(die))),
     );
   return h(
     ".marks",
