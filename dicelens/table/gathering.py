@@ -105,7 +105,8 @@ def gather(setup: Setup, reading: Reading | None, answers: Answers) -> Gathering
             questions.append(Question(DieDoubt.VALUE.value, text, (number,), False, str(number)))
     typed = [setup.paint(die, die.colour) if die.colour else die for die in answers.dice]
     if len(dice) + len(typed) > MOST_DICE:
-        raise RuleError(f"A roll holds at most {MOST_DICE} dice. Type fewer.")
+        remedy = "Type fewer." if typed else "Show fewer, or mark a tray around some."
+        raise RuleError(f"A roll holds at most {MOST_DICE} dice. {remedy}")
     gathering = Gathering(tuple(dice), seen, settled, tuple(unread), questions=tuple(questions))
     # A typed die may stand for one whose shape is first to be settled.
     if typed and not any(die.missed for die in typed):

@@ -179,3 +179,8 @@ class TestTwoPlayers:
         run = cli(*both, "--dice", "red=2,blue=1", answers=["y", "Bo=6"])
         assert "Bo: This roll takes 2 dice" in run.err
         assert "Bo: A good result" in run.out
+
+
+def test_a_picture_of_too_many_dice_is_refused_with_a_remedy_for_a_picture():
+    with pytest.raises(DicelensError, match=r"at most 1000 dice\. Show fewer"):
+        resolve("dad6", seen(*["red 4"] * 1001))
