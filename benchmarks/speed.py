@@ -53,7 +53,10 @@ def main() -> int:
         frame = Path(scratch) / "ten-dice.jpg"
         with ProcessPoolExecutor(1) as worker:
             fast = worker.submit(_fast_and_blobs, frame, 6 * options.rounds).result()
-        met = [_compare("a fast read over the blob baseline", *fast, MOST_OVER_BLOBS)]
+        met = [
+            _compare(f"a fast read of {case} over the blob baseline", *costs, bar)
+            for case, costs, bar in fast
+        ]
         ours = partial(_run, [*dicelens, "read", str(frame)])
         imports = partial(_run, [*python, "import cv2, onnxruntime, PIL.Image"])
         cold = _best_of(2 * options.rounds, ours, imports)
@@ -75,24 +78,37 @@ def main() -> int:
     return 0 if all(met) else 1
 
 
-def _fast_and_blobs(frame: Path, rounds: int) -> tuple[Cost, Cost]:
-    """Write a 720p frame with ten dice, and time both readers on its pixels, on one thread."""
+def _fast_and_blobs(frame: Path, rounds: int) -> list[tuple[str, tuple[Cost, Cost], float | None]]:
+    """Write a 720p frame with ten dice, and time both readers on one thread. Each case's bar."""
     import cv2
     import numpy as np
 
     from benchmarks.baseline import read_blobs
     from dicelens import read
     from dicelens.vision.io.photo import encode_jpeg, open_photo
+    from dicelens.vision.pixels import Pixels
 
     cv2.setNumThreads(1)
     tiles = [cv2.pyrDown(open_photo(SAMPLES / f"{name}.jpg"))[20:380] for name in QUARTERS]
     frame.write_bytes(encode_jpeg(np.vstack([np.hstack(tiles[:2]), np.hstack(tiles[2:])])))
     image_rgb = open_photo(frame)
-    found = len(read(image_rgb, fast=True).dice)
-    if found != 10:
-        raise SystemExit(f"The fast read finds {found} of ten dice, so its time means nothing.")
-    ours, blobs = partial(read, image_rgb, fast=True), partial(read_blobs, image_rgb)
-    return _best_of(rounds, partial(_call, ours), partial(_call, blobs))
+    numerals = open_photo(SAMPLES / "set-of-seven.jpg")[40:760]
+    pipped, others = len(read(image_rgb, fast=True).dice), len(read(numerals, fast=True).others)
+    if (pipped, others) != (10, 7):
+        raise SystemExit(f"The fast reads find {pipped} of ten dice and {others} of seven.")
+
+    def costs(ours: Callable[[], object], blobs: Callable[[], object]) -> tuple[Cost, Cost]:
+        return _best_of(rounds, partial(_call, ours), partial(_call, blobs))
+
+    def on_pixels(pixels: Pixels) -> tuple[Cost, Cost]:
+        return costs(lambda: read(pixels, fast=True), lambda: read_blobs(pixels))
+
+    from_jpeg = costs(lambda: read(frame, fast=True), lambda: read_blobs(open_photo(frame)))
+    return [
+        ("ten pip dice", on_pixels(image_rgb), MOST_OVER_BLOBS),
+        ("their JPEG", from_jpeg, MOST_OVER_BLOBS),
+        ("seven numeral dice", on_pixels(numerals), None),
+    ]
 
 
 def _long_watch(clip: Path, minutes: int) -> tuple[int, list[float]]:
@@ -149,10 +165,13 @@ def _best_of(rounds: int, ours: Callable[[], Cost], other: Callable[[], Cost]) -
     return first, second
 
 
-def _compare(title: str, ours: Cost, other: Cost, bar: float) -> bool:
+def _compare(title: str, ours: Cost, other: Cost, bar: float | None) -> bool:
     times = f"{1000 * ours.cpu_s:.0f} ms and {1000 * other.cpu_s:.0f} ms of CPU"
     clock = f"{ours.wall_s / other.wall_s:.2f} by the clock"
-    return report(f"{title} ({times}; {clock})", ours.cpu_s / other.cpu_s, bar)
+    title, ratio = f"{title} ({times}; {clock})", ours.cpu_s / other.cpu_s
+    if bar is None:
+        print(f"{title}: {ratio:.3g}")
+    return bar is None or report(title, ratio, bar)
 
 
 if __name__ == "__main__":
