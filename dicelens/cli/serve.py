@@ -61,7 +61,7 @@ def serve(
 ) -> None:
     """Play in a browser, with the camera, phones' photos or typed dice.
 
-    It runs until Ctrl-C. A restart loses nothing.
+    It runs until Ctrl-C. A restart keeps each seat and its open roll.
 
     Example: dicelens serve --lan
     """

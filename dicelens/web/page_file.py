@@ -1,4 +1,4 @@
-"""The file that lets a restart lose nothing: whatever the pages show that the log does not hold."""
+"""What outlives a restart: the seats, with whatever they show that the log does not hold."""
 
 import json
 from contextlib import suppress
