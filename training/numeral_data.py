@@ -64,9 +64,11 @@ class NumeralData:
 
 def _close_up(sample: Record, rng: Rng, image_rgb: Array, numeral: Record) -> None:
     pick = rng.random()
-    upright = pick < 0.7
-    if pick < 0.82:  # Upside down is the turn that misleads most.
+    upright = pick < 0.58
+    if pick < 0.7:  # Upside down is the turn that misleads most.
         turn = rng.uniform(-_UPRIGHT_WITHIN, _UPRIGHT_WITHIN) + math.pi * (not upright)
+    elif pick < 0.85:  # A tilted 7 looks like a 1 with a flag.
+        turn = rng.uniform(_TURNED_FROM, 2 * _TURNED_FROM) * rng.choice((-1, 1))
     else:
         turn = rng.uniform(_TURNED_FROM, math.tau - _TURNED_FROM)
     astray = 0.17 if rng.random() < 0.25 else 0.07
