@@ -9,11 +9,10 @@ import torch
 from onnx import helper, numpy_helper
 from torch import nn
 
-from training.nets import Finder, LiveFinder, NumeralNet, Reader, ShapeNet
+from training.nets import Finder, NumeralNet, Reader, ShapeNet
 
 _OUTPUTS = {
     Finder: ["marks"],
-    LiveFinder: ["marks"],
     Reader: ["logits", "pose", "maps"],
     ShapeNet: ["logits", "pose", "maps", "numerals"],
     NumeralNet: ["logits", "pose"],

@@ -62,19 +62,6 @@ class Finder(nn.Module):
         return functional.pixel_shuffle(self.head(fine + _doubled(self.coarse(fine))), 2)
 
 
-class LiveFinder(Finder):
-    """As the finder, for a quarter of the work: its first layer takes patches of 4 by 4 pixels."""
-
-    def _levels(self) -> tuple[nn.Module, nn.Module, int]:
-        patches = nn.Conv2d(12, 32, (4, 1), (4, 1), bias=False), nn.BatchNorm2d(32), nn.ReLU()
-        coarse = _conv(32, 48, 2), _conv(48, 48), _conv(48, 48), _conv(48, 32, kernel=1)
-        return nn.Sequential(*patches, _conv(32, 32, 2), _conv(32, 32)), nn.Sequential(*coarse), 32
-
-    def forward(self, pixels: Tensor) -> Tensor:
-        # Four pixels of a row pass as one of twelve channels, as three are slow in 8 bits.
-        return super().forward(pixels.reshape(*pixels.shape[:2], -1, 12))
-
-
 class _CropNet(nn.Module):
     """The layers that the reader and the shape net have alike, for a 64-pixel crop."""
 

@@ -16,7 +16,7 @@ from training.export import export, restore
 from training.finder_data import FinderData
 from training.fitting import Schedule, fit
 from training.mining import Mined, load_mined, mine
-from training.nets import Finder, LiveFinder, NumeralNet, Reader, ShapeNet
+from training.nets import Finder, NumeralNet, Reader, ShapeNet
 from training.numeral_data import NumeralData
 from training.photos import ground_photos, load_photos
 from training.quantise import quantise
@@ -34,9 +34,8 @@ NETS: dict[str, tuple[Callable[[], nn.Module], losses.Loss]] = {
     "reader": (Reader, losses.reader_loss),
     "shapes": (ShapeNet, losses.shape_loss),
     "numerals": (NumeralNet, losses.numeral_loss),
-    "finder-small": (LiveFinder, losses.finder_loss),
 }
-_LIVE_COPIES = {"finder-small": ("finder-live", 4), "reader": ("reader-live", 16)}  # With a batch.
+_LIVE_COPIES = {"finder": ("finder-live", 4), "reader": ("reader-live", 16)}  # With a batch.
 STORES = ("pips", "numerals")  # The kinds of scene.
 _HELD_OUT_SHARDS = 2  # Of each kind.
 
@@ -53,14 +52,14 @@ class Round:
 
 
 def _round(shards: int, rate: float, *steps: int) -> Round:
-    each = zip(NETS, steps, (16, 96, 64, 128, 16), strict=True)
+    each = zip(NETS, steps, (16, 96, 64, 128), strict=True)
     return Round(shards, {name: Schedule(count, batch, rate) for name, count, batch in each})
 
 
 ROUNDS = (
-    _round(12, 4e-3, 2500, 3000, 4000, 3600, 2500),
-    _round(16, 3e-3, 7000, 8000, 8000, 8000, 7000),
-    _round(32, 2e-3, 12000, 12000, 12000, 12000, 12000),
+    _round(12, 4e-3, 2500, 3000, 4000, 3600),
+    _round(16, 3e-3, 7000, 8000, 8000, 8000),
+    _round(32, 2e-3, 12000, 12000, 12000, 12000),
 )
 
 

@@ -121,7 +121,7 @@ def test_a_damaged_net_is_our_error(tmp_path):
         Net(tmp_path / "reader.onnx")
 
 
-@pytest.mark.parametrize(("full", "live"), [("finder-small", "finder"), ("reader", "reader")])
+@pytest.mark.parametrize(("full", "live"), [("finder", "finder"), ("reader", "reader")])
 def test_each_live_net_is_a_close_copy_of_its_full_net(full, live):
     pixels = np.array([cv2.resize(picture(sample)[:, :800], (64, 64)) for sample in TRUTH])
     more = {"up": np.zeros((len(pixels), 3), "f4")} if full == "reader" else {}
