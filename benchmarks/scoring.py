@@ -24,7 +24,7 @@ class Verdict:
     @property
     def misread(self) -> list[tuple[Die, TrueDie]]:
         """Dice found, but with the wrong value."""
-        return [(die, true) for die, true in self.pairs if true.value not in (None, die.value)]
+        return [(die, true) for die, true in self.pairs if true.value and not _shows(die, true)]
 
     @property
     def miscoloured(self) -> list[tuple[Die, TrueDie]]:
@@ -38,9 +38,13 @@ class Verdict:
 
     @property
     def asked(self) -> bool:
-        """There is a doubt other than `colour` or `no-dice`."""
+        """There is a doubt other than `colour` or `no-dice`, or an unread die where none lies."""
         doubts = set(self.reading.doubts) - {PictureDoubt.NO_DICE}
-        return bool(doubts) or any(map(_questioned, self.reading.dice))
+        claims = (*self.ghosts, *(die for die, _ in self.pairs))
+        unread = (die for die in self.reading.others if die.value is None)
+        true = (*self.truth.dice, *self.truth.others)
+        strays = [die for die in unread if not _lies_on(die, true)]
+        return bool(doubts or strays) or any(map(_questioned, claims))
 
     @property
     def silent(self) -> bool:
@@ -57,11 +61,16 @@ class Verdict:
 
 
 def judge(truth: Truth, reading: Reading) -> Verdict:
-    """Pair read dice with true ones, nearest first and within one true edge."""
+    """Pair read dice with true ones, nearest first and within one true edge.
+
+    A numeral that is read where no die without pips lies is judged as a pip die would be.
+    """
     truth = truth.as_seen(reading.width, reading.height)
+    numbered = (die for die in reading.others if die.value is not None)
+    claims = [*reading.dice, *(die for die in numbered if not _lies_on(die, truth.others))]
     candidates = sorted(
         (gap, seen, labelled)
-        for seen, die in enumerate(reading.dice)
+        for seen, die in enumerate(claims)
         for labelled, true in enumerate(truth.dice)
         if (gap := _gap(die, true.spot)) <= true.spot.size
     )
@@ -73,8 +82,8 @@ def judge(truth: Truth, reading: Reading) -> Verdict:
     return Verdict(
         truth,
         reading,
-        pairs=tuple((reading.dice[i], truth.dice[j]) for i, j in partner.items()),
-        ghosts=tuple(die for i, die in enumerate(reading.dice) if i not in partner),
+        pairs=tuple((claims[i], truth.dice[j]) for i, j in partner.items()),
+        ghosts=tuple(die for i, die in enumerate(claims) if i not in partner),
         missed=tuple(true for true in unpaired if true.value is not None),
     )
 
@@ -125,6 +134,14 @@ def colour_figures(pairs: Sequence[tuple[Die, TrueDie]]) -> dict[str, str]:
         "doubted": _share(DieDoubt.COLOUR in die.doubts for die, _ in pairs),
         "silent": str(sum(DieDoubt.COLOUR not in die.doubts for die in wrong)),
     }
+
+
+def _shows(die: Die, true: TrueDie) -> bool:
+    return (die.sides, die.value) == (6, true.value)
+
+
+def _lies_on(die: Die, dice: Iterable[TrueDie]) -> bool:
+    return any(_gap(die, true.spot) <= true.spot.size for true in dice)
 
 
 def _questioned(die: Die) -> bool:

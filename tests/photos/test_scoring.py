@@ -1,6 +1,7 @@
 """The accuracy benchmark counts what its figures say that they count."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -36,6 +37,9 @@ def three_pips(ground, pips):
         ({"doubts": (PictureDoubt.MAYBE_MISSED,)}, "asked"),
         ({"others": (Spot(100, 100, 60),)}, ""),
         ({"dice": (die(),)}, "exact"),
+        ({"dice": (die(),), "others": (Spot(300, 100, 60),)}, "exact asked"),
+        ({"dice": (die(),), "others": (replace(die(x=300), sides=8),)}, "silent"),
+        ({"others": (replace(die(), sides=8),)}, "silent"),
         ({"dice": (die(x=161),)}, "silent"),
         ({"dice": (die(3, DieDoubt.COCKED),)}, "exact asked"),
         ({"dice": (die(4, DieDoubt.COLOUR),)}, "silent"),
