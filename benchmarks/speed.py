@@ -168,10 +168,7 @@ def _best_of(rounds: int, ours: Callable[[], Cost], other: Callable[[], Cost]) -
 def _compare(title: str, ours: Cost, other: Cost, bar: float | None) -> bool:
     times = f"{1000 * ours.cpu_s:.0f} ms and {1000 * other.cpu_s:.0f} ms of CPU"
     clock = f"{ours.wall_s / other.wall_s:.2f} by the clock"
-    title, ratio = f"{title} ({times}; {clock})", ours.cpu_s / other.cpu_s
-    if bar is None:
-        print(f"{title}: {ratio:.3g}")
-    return bar is None or report(title, ratio, bar)
+    return report(f"{title} ({times}; {clock})", ours.cpu_s / other.cpu_s, bar)
 
 
 if __name__ == "__main__":

@@ -48,14 +48,13 @@ class Finder(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.fine, self.coarse, width = self._levels()
-        self.head = nn.Sequential(_conv(width, width), nn.Conv2d(width, 16, 1))
+        self.fine = nn.Sequential(
+            _conv(3, 16, 2), _conv(16, 32, 2), _conv(32, 48, 2), _Residual(48)
+        )
+        self.coarse = nn.Sequential(_conv(48, 80, 2), _Residual(80), _conv(80, 48))
+        self.head = nn.Sequential(_conv(48, 48), nn.Conv2d(48, 16, 1))
         with torch.no_grad():
             self.head[1].bias[:4] = -4.0
-
-    def _levels(self) -> tuple[nn.Module, nn.Module, int]:
-        fine = nn.Sequential(_conv(3, 16, 2), _conv(16, 32, 2), _conv(32, 48, 2), _Residual(48))
-        return fine, nn.Sequential(_conv(48, 80, 2), _Residual(80), _conv(80, 48)), 48
 
     def forward(self, pixels: Tensor) -> Tensor:
         fine = self.fine((pixels.permute(0, 3, 1, 2).float() - PIXEL_MIDDLE) / PIXEL_SPREAD)

@@ -35,7 +35,7 @@ NETS: dict[str, tuple[Callable[[], nn.Module], losses.Loss]] = {
     "shapes": (ShapeNet, losses.shape_loss),
     "numerals": (NumeralNet, losses.numeral_loss),
 }
-_LIVE_COPIES = {"finder": ("finder-live", 4), "reader": ("reader-live", 16)}  # With a batch.
+_LIVE_COPIES = {"finder": 4, "reader": 16}  # The nets that get one, with the size of a batch.
 STORES = ("pips", "numerals")  # The kinds of scene.
 _HELD_OUT_SHARDS = 2  # Of each kind.
 
@@ -115,10 +115,10 @@ class Run:
 
     def live_copies(self, number: int, report: Report) -> None:
         rng, nets = np.random.default_rng(self.seed), self.nets_of(number)
-        for done, (name, (copy, size)) in enumerate(_LIVE_COPIES.items(), 1):
+        for done, (name, size) in enumerate(_LIVE_COPIES.items(), 1):
             draw = self._batches(name, number)
             typical = (draw(rng, size) for _ in range(max(2, round(40 * self.share))))
-            quantise(nets / f"{name}.onnx", nets / f"{copy}.onnx", typical)
+            quantise(nets / f"{name}.onnx", nets / f"{name}-live.onnx", typical)
             report(done, len(_LIVE_COPIES), "")
 
     def thresholds(self, number: int, report: Report) -> None:
@@ -153,7 +153,7 @@ def batches(
     name: str, pips: Sequence[Scene], numerals: Sequence[Scene], mined: Mined
 ) -> Callable[[Rng, int], dict[str, Array]]:
     """What draws one net's batches, from the two kinds of scene and the mined photos."""
-    if name.startswith("finder"):
+    if name == "finder":
         return FinderData([*pips, *numerals[: len(pips) // 4]], mined.photos, mined.false).batch
     if name == "reader":
         return ReaderData([*pips, *numerals], mined.photos, mined.false, mined.hard).batch

@@ -23,7 +23,7 @@ def test_a_shipped_net_restores_and_exports_to_the_same_answers(name, tmp_path):
     pixels = np.random.default_rng(0).integers(0, 256, (3, side, side, 3), np.uint8)
     more = {"up": np.ones((3, 3), "f4")} if name == "reader" else {}
     wanted = net(*map(torch.from_numpy, (pixels, *more.values())))
-    wanted = (wanted if name.startswith("finder") else wanted[0]).detach().numpy()
+    wanted = (wanted if name == "finder" else wanted[0]).detach().numpy()
     for path in (SHIPPED / f"{name}.onnx", tmp_path / "again.onnx"):
         assert Net(path)(pixels, **more)[0] == pytest.approx(wanted, abs=1e-3)
 

@@ -121,11 +121,11 @@ def test_a_damaged_net_is_our_error(tmp_path):
         Net(tmp_path / "reader.onnx")
 
 
-@pytest.mark.parametrize(("full", "live"), [("finder", "finder"), ("reader", "reader")])
-def test_each_live_net_is_a_close_copy_of_its_full_net(full, live):
+@pytest.mark.parametrize("name", ["finder", "reader"])
+def test_each_live_net_is_a_close_copy_of_its_full_net(name):
     pixels = np.array([cv2.resize(picture(sample)[:, :800], (64, 64)) for sample in TRUTH])
-    more = {"up": np.zeros((len(pixels), 3), "f4")} if full == "reader" else {}
-    answers = (Net(SHIPPED / f"{n}.onnx")(pixels, **more)[-1] for n in (full, f"{live}-live"))
+    more = {"up": np.zeros((len(pixels), 3), "f4")} if name == "reader" else {}
+    answers = (Net(SHIPPED / f"{n}.onnx")(pixels, **more)[-1] for n in (name, f"{name}-live"))
     assert np.corrcoef(*map(np.ravel, answers))[0, 1] > 0.99
 
 
