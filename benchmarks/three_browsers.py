@@ -73,11 +73,11 @@ class Player:
         """Choose the character and the game."""
         narrow = self.part.device == "phone"
         if narrow:
-            self._button("Set up").click()
-        self._button(self.part.actor).click()
+            self._tap(self._button("Set up"))
+        self._tap(self._button(self.part.actor))
         self.page.get_by_role("combobox", name="Game").select_option(self.part.game)
         if narrow:
-            self._button("Play").click()
+            self._tap(self._button("Play"))
 
     def roll(self) -> Iterator[None]:
         """Make one roll, and give way to the others between any two steps."""

@@ -8,6 +8,7 @@ import pytest
 
 from benchmarks.browser_camera import DEVICES, camera_flags, write_camera_file
 from dicelens.web import server
+from tests.web.conftest import EACH_CLICK_IS_MEANT
 from tests.web.filming import THROWS, two_throws
 from tests.web.serving import PATIENCE_S, serving
 
@@ -56,7 +57,7 @@ def device(filming_chromium):
             page = contexts.enter_context(filming_chromium.new_context(**options)).new_page()
             page.set_default_timeout(1000 * PATIENCE_S)
             page.on("pageerror", lambda error: faults.append(error.stack))
-            page.add_init_script(f"{NO_SOCKETS}; {script}")
+            page.add_init_script(f"{NO_SOCKETS}; {EACH_CLICK_IS_MEANT}; {script}")
             page.goto(url)
             return page
 

@@ -55,11 +55,44 @@ def test_the_referee_answers_and_a_double_tap_acts_once(visit, expect, ada):
         expect(reopened.locator(".verdict")).to_contain_text("Secret")
 
 
+def test_the_second_half_of_any_double_tap_is_ignored_but_on_steppers_and_dice(visit, expect, ada):
+    def tap_twice(scope, name):
+        page.evaluate("addEventListener('click', (event) => (window.first = event), {once: true})")
+        scope.get_by_role("button", name=name, exact=True).tap()
+        page.evaluate(SECOND_TAP)
+        page.evaluate("new Promise(requestAnimationFrame)")
+
+    ada.act("set-up", game="dad6")
+    page = visit(ada, phone=True)
+    dialog, typed = page.get_by_role("dialog"), page.get_by_role("textbox", name="Type dice")
+    for opener in ("Samples", "Share", "Tap in"):
+        page.keyboard.press("Escape")
+        expect(dialog).to_be_hidden()
+        tap_twice(page, opener)
+        assert dialog.is_visible(), opener
+    expect(typed).to_have_value("")
+    for face in "53":
+        tap_twice(dialog, face)
+    expect(typed).to_have_value("5, 5, 3, 3")
+    tap_twice(dialog, "Take back the last die")
+    expect(typed).to_have_value("5, 5")
+    press(dialog, "Close")
+
+    press(page, "Sheets")
+    tap_twice(page, "Show every game's trackers")
+    expect(page.get_by_role("region", name="Clocks")).to_be_visible()
+    tap_twice(page, "Ada's boons: one more")
+    expect(group(page, "Ada's boons")).to_have_text("2")
+    assert ada.view["roll"] is None
+
+
 # Its time is given, since a busy machine may take longer than a finger does.
 SECOND_TAP = """async () => {
   await new Promise(requestAnimationFrame);
   const { clientX, clientY, timeStamp } = window.first;
-  const event = new MouseEvent("click", { clientX, clientY, detail: 1, bubbles: true });
-  Object.defineProperty(event, "timeStamp", { value: timeStamp + 300 });
-  document.elementFromPoint(clientX, clientY).dispatchEvent(event);
+  for (const kind of ["mousedown", "click"]) {
+    const event = new MouseEvent(kind, { clientX, clientY, detail: 2, bubbles: true });
+    Object.defineProperty(event, "timeStamp", { value: timeStamp + 300 });
+    document.elementFromPoint(clientX, clientY).dispatchEvent(event);
+  }
 }"""

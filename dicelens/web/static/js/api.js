@@ -3,7 +3,6 @@
 import { follow } from "./poll.js";
 import { seat } from "./seat.js";
 import { change, store, ui } from "./store.js";
-import { actOnce } from "./taps.js";
 
 export { seat };
 
@@ -39,7 +38,6 @@ export function act(action, details = {}) {
   const headers = { "Content-Type": "application/json" };
   const body = JSON.stringify({ action, ...details });
   if (REPEATABLE.includes(action)) return send("actions", { headers, body });
-  actOnce();
   if (!underWay.has(body)) {
     underWay.set(body, send("actions", { headers, body }).finally(() => underWay.delete(body)));
   }

@@ -10,7 +10,6 @@ import { targets, undoLesson } from "./mending.js";
 import { closeUp, viewport } from "./picture.js";
 import { sampleButtons } from "./sources.js";
 import { change, ui } from "./store.js";
-import { actOnce } from "./taps.js";
 import { editorPanel } from "./tray.js";
 import { counted } from "./words.js";
 
@@ -24,7 +23,6 @@ const typed = (step, details) => (typing = teach(step, details).then((done) => (
 
 /** The tap also sends any name that is being typed, and must not go on without it. */
 async function accept() {
-  actOnce();
   document.activeElement.blur(); // on iOS a tapped button leaves the text unreported
   if (Date.now() - (await typing) > MOMENT_MS) teach("accept");
 }

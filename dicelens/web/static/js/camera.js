@@ -8,7 +8,6 @@ import { openDialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 import { change, ui } from "./store.js";
-import { actOnce } from "./taps.js";
 import { liveCanvas, liveShape } from "./video.js";
 
 const USE_IT = "Use this device's camera";
@@ -45,14 +44,6 @@ export function cameraButtons({ camera }) {
       ),
   ];
 }
-
-/** Start and Stop take each other's place, so the second tap of a double one must do nothing. */
-const firstTap = (action) => ({
-  onclick() {
-    actOnce();
-    action();
-  },
-});
 
 function stateOf(camera, live) {
   if (live && camera.paused) return ["", "Camera paused"];
@@ -110,7 +101,7 @@ function offer(camera, live) {
       replaces && "It takes the place of the camera now in use. ",
       "Stand it above the dice, looking down.",
     ),
-    button("primary", firstTap(() => startFilming(forOwnSeat)), icon("video"), USE_IT),
+    button("primary", { onclick: () => startFilming(forOwnSeat) }, icon("video"), USE_IT),
   ];
 }
 
@@ -146,7 +137,7 @@ function filming(camera) {
       ),
     !problem && hint(progress(camera)),
     capture.slow && warning("Frames travel too slowly to follow a throw. Move nearer the router."),
-    button("", firstTap(stopFilming), "Stop using this device's camera"),
+    button("", { onclick: () => stopFilming() }, "Stop using this device's camera"),
   ];
 }
 

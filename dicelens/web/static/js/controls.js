@@ -2,6 +2,7 @@
 
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
+import { repeating } from "./taps.js";
 
 export function button(kind, props, ...content) {
   return h("button.button", { type: "button", class: kind, ...props }, ...content);
@@ -42,13 +43,9 @@ export function textInput(says, value, onchange, props = {}) {
 
 /** A number between two buttons; `onstep` hears 1 or -1. */
 export function stepper(says, middle, onstep) {
-  return group(
-    "stepper",
-    says,
-    iconButton("minus", `${says}: one less`, () => onstep(-1)),
-    middle,
-    iconButton("plus", `${says}: one more`, () => onstep(1)),
-  );
+  const less = iconButton("minus", `${says}: one less`, () => onstep(-1));
+  const more = iconButton("plus", `${says}: one more`, () => onstep(1));
+  return repeating(group("stepper", says, less, middle, more));
 }
 
 /** A titled part of a pane, with any `tools` at the right of its title. */

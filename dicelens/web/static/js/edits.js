@@ -6,7 +6,6 @@ import { closeDialog, openDialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { field } from "./fields.js";
 import { change, chosenGame, store } from "./store.js";
-import { actOnce } from "./taps.js";
 
 // Edits that may give a name which the campaign does not have yet.
 const NAMES_ANEW = ["set-clock", "set-condition"];
@@ -21,16 +20,11 @@ const SHEET_PARTS = {
 };
 let stepping = Promise.resolve();
 
-const send = (name, terms) => act("edit", { edit: name, terms });
-
-export function edit(name, terms = {}) {
-  actOnce();
-  return send(name, terms);
-}
+export const edit = (name, terms = {}) => act("edit", { edit: name, terms });
 
 /** `termsIn(state)` waits until earlier steps are answered, so that quick taps add up. */
 export function editStep(name, termsIn) {
-  const step = () => send(name, termsIn(store.view.state));
+  const step = () => edit(name, termsIn(store.view.state));
   stepping = stepping.then(step).catch(() => {}); // what was stepped may have been removed
 }
 
@@ -63,7 +57,6 @@ export function openEdit(name, options = {}) {
   };
   let saving = false;
   const onsubmit = async () => {
-    actOnce();
     if (saving) return;
     document.activeElement.blur(); // on iOS a tapped button leaves the last text unreported
     saving = true;

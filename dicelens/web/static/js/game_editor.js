@@ -10,7 +10,7 @@ import { icon } from "./icons.js";
 import { odds } from "./odds.js";
 import { faceButtons } from "./picker.js";
 import { change } from "./store.js";
-import { actOnce } from "./taps.js";
+import { repeating } from "./taps.js";
 import { toneOfResult } from "./words.js";
 
 const FORMULAS = [
@@ -33,10 +33,7 @@ export function editorButtons(term, chosen) {
 
 async function edit(term, name) {
   const draft = await Draft.open(name);
-  const save = () => {
-    actOnce(); // a second tap could find "Replace it" in its place
-    orSay(draft.save(term.name).then(closeDialog));
-  };
+  const save = () => orSay(draft.save(term.name).then(closeDialog));
   const discard = () => {
     draft.forget();
     closeDialog();
@@ -113,7 +110,7 @@ function pool(draft, { role, count, open, sides, colours: [colour] }) {
     ".pool",
     { key: `pool ${role}` },
     group("lying", `Dice in ${role}`, colour && swatch(colour), h("b", role), tally, faces.map(lying)),
-    faceButtons(`Add to ${role}`, { colour, sides }, (value) => lay([...faces, value])),
+    repeating(faceButtons(`Add to ${role}`, { colour, sides }, (value) => lay([...faces, value]))),
   );
 }
 

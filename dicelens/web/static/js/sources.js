@@ -9,6 +9,7 @@ import { icon } from "./icons.js";
 import { faceButtons, shapeChips, shapesOf } from "./picker.js";
 import { facesOf, shapeName, typedDie } from "./shapes.js";
 import { called, change, store, ui } from "./store.js";
+import { repeating } from "./taps.js";
 import { colourChips } from "./tray.js";
 
 export function sourceBar(view) {
@@ -129,14 +130,15 @@ function openPad() {
     return h(
       ".pad-row",
       h("span", swatch(role), role),
-      faceButtons(role, { colour: role, value }, put),
+      repeating(faceButtons(role, { colour: role, value }, put)),
     );
   };
   const byPool = (setup) =>
     thrownPools(setup).map((need) => {
       const { role, sides, colours: [colour] } = need;
       const add = (face) => write([...entries(), inPool(setup, need, face)]);
-      return h(".pad-row", h("span", colour && swatch(colour), role), faceButtons(role, { colour, sides }, add));
+      const faces = repeating(faceButtons(role, { colour, sides }, add));
+      return h(".pad-row", h("span", colour && swatch(colour), role), faces);
     });
   const anyDice = (view) => {
     const colour = ui.colourToAdd;
@@ -153,7 +155,7 @@ function openPad() {
       const put = (face) =>
         write([...entries().filter((e) => !own(e)), typedDie(colour, plain ? null : sides, face)]);
       const says = plain ? "Add a die" : shapeName(sides);
-      const faces = faceButtons(says, { colour, sides, value }, put);
+      const faces = repeating(faceButtons(says, { colour, sides, value }, put));
       return h(".pad-row", shapes.length > 1 && h("span", says), faces);
     };
     return [
@@ -173,7 +175,7 @@ function openPad() {
       h(
         ".typing.pinned",
         typedInput(view),
-        iconButton("undo", "Take back the last die", () => write(entries().slice(0, -1))),
+        repeating(iconButton("undo", "Take back the last die", () => write(entries().slice(0, -1)))),
         rollButton(),
       ),
     ),

@@ -1,29 +1,43 @@
-// A double tap acts once. Its second half would land on whatever the first has put in that place.
+// A double tap acts once. Its second half would undo the first, or land on whatever the first has
+// put in that place: a dialog's backdrop, a sample, the next question's answer.
 
 const DOUBLE_MS = 500;
 const SAME_PLACE_PX = 24;
-let tap = null; // the click that is being handled
-let spent = null; // the latest that did something which must not be repeated
+let last = null; // the latest tap that counted
+let isSecondHalf = false;
 
-/** Has the next tap ignored, if it follows the one now being handled at once and in its place. */
-export function actOnce() {
-  spent = tap;
+/** Marks a control, such as a stepper, on which each tap counts however quick. */
+export const repeating = (control) => ({ ...control, props: { ...control.props, "data-repeats": true } });
+
+const repeater = ({ target }) => target.closest("[data-repeats]");
+
+function followsLast(event) {
+  if (!last || event.timeStamp - last.timeStamp >= DOUBLE_MS) return false;
+  if (last.repeater && last.repeater === repeater(event)) return false;
+  return Math.hypot(event.clientX - last.clientX, event.clientY - last.clientY) < SAME_PLACE_PX;
+}
+
+function ignore(event) {
+  event.preventDefault();
+  event.stopImmediatePropagation();
 }
 
 export function ignoreDoubleTaps() {
-  const onClick = (event) => {
-    const { timeStamp, clientX, clientY, detail } = event;
-    const near = spent && Math.hypot(clientX - spent.clientX, clientY - spent.clientY) < SAME_PLACE_PX;
-    if (near && detail > 0 && timeStamp - spent.timeStamp < DOUBLE_MS) {
-      event.preventDefault();
-      event.stopImmediatePropagation();
-      return;
-    }
-    [tap, spent] = [event, null];
-    setTimeout(() => tap === event && (tap = null));
+  // Judged as it comes down, since a label turns one tap into two clicks.
+  const onDown = (event) => {
+    isSecondHalf = followsLast(event);
+    const selectsText = event.target === last?.target && !event.target.closest("button");
+    if (isSecondHalf && !selectsText) ignore(event);
   };
+  const onClick = (event) => {
+    const { timeStamp, clientX, clientY, target, detail } = event;
+    if (!detail) return; // a key's, or a script's
+    if (isSecondHalf) ignore(event);
+    else last = { timeStamp, clientX, clientY, target, repeater: repeater(event) };
+  };
+  addEventListener("mousedown", onDown, { capture: true });
   addEventListener("click", onClick, { capture: true });
   for (const kind of ["input", "keydown"]) {
-    addEventListener(kind, () => (spent = null), { capture: true });
+    addEventListener(kind, () => ([last, isSecondHalf] = [null, false]), { capture: true });
   }
 }
