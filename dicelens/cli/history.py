@@ -20,6 +20,7 @@ from dicelens.cli.results import bar, columns, stack, text
 from dicelens.files import write_atomically
 from dicelens.names import find
 from dicelens.rules.core.words import counted
+from dicelens.rules.games.registry import GAMES
 from dicelens.table.table import Table
 
 _STORED_IF = "A roll made --as a character is stored."
@@ -139,7 +140,8 @@ def stats(
         results = (
             (name, str(each.got[name]), f"{n:.1f} expected") for name, n in each.expected.items()
         )
-        title = f"{each.actor}'s luck in {counted(each.rolls, 'roll')} of {each.game}"
+        game = GAMES[each.game].title if each.game in GAMES else each.game
+        title = f"{each.actor}'s luck in {counted(each.rolls, 'roll')} of {game}"
         console().print(text(title, "bold"), columns(results, "", "bold", "dim"))
 
 

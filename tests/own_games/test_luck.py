@@ -24,7 +24,7 @@ def test_results_stand_beside_their_odds_and_typed_dice_can_be_left_out(cli):
     }
     assert lines(cli, "--no-typed") == {("Ada", "dice"): {"total": (1, 3.5)}}
     assert [each["rolls"] for each in cli("stats", "--no-typed", "--json").records] == [1]
-    assert "Ada" in cli("stats").out
+    assert "Ada's luck in 2 rolls of Dice notation" in cli("stats").out
 
 
 def test_luck_follows_a_new_name_and_forgets_what_is_undone():
