@@ -39,11 +39,13 @@ def finish(
     draw: Path | None = None,
     also: Mapping[str, Any] | None = None,
     rethrow: Callable[[], None] | None = None,
+    takes_corrections: bool = True,
 ) -> Status:
     """Settle one throw for each seat in it, store the characters' rolls, and print them all.
 
     While any roll is held by a question or a choice, none is stored and the status is `DOUBT`.
-    The keys of `also` are added to the JSON.
+    The keys of `also` are added to the JSON. A command that `takes_corrections` has `--fix`
+    and its like.
     """
     reading = seats[0].open and seats[0].open.shot and seats[0].open.shot.reading
     if reading and (can_ask() or not as_json):
@@ -68,7 +70,8 @@ def finish(
     if drawn and not as_json:
         console().print(text(f"Drawn in {drawn['drawn']}", "dim"), soft_wrap=True)
     if held:
-        console(stderr=True).print(text(_remedy(held, as_json)), soft_wrap=True)
+        remedy = _remedy(held, as_json, takes_corrections)
+        console(stderr=True).print(text(remedy), soft_wrap=True)
     return Status.DOUBT if held else Status.DONE
 
 
@@ -89,11 +92,13 @@ def _draw(seat: Seat, folder: Path | None) -> dict[str, str]:
     return {"drawn": str(path)}
 
 
-def _remedy(turn: Turn, with_questions: bool) -> str:
+def _remedy(turn: Turn, with_questions: bool, takes_corrections: bool) -> str:
     if turn.outcome:
         keys = ", ".join(option.key for option in turn.outcome.options)
         return f"Nothing is stored until you choose. Add --choose with one of: {keys}."
     asked = "".join(f"{question.text} " for question in turn.questions) if with_questions else ""
+    if not takes_corrections:
+        return f"{asked}This roll has no result. To score it, type its dice with `roll` or `cast`."
     if turn.questions[0].kind == "repeat":
         return f"{asked}Nothing was stored. Add --again to score it a second time."
     if turn.answers.rethrows and turn.reading is None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from dicelens.cli.keyboard import enter_pressed
-from dicelens.cli.live_panel import LivePanel
+from dicelens.cli.live_panel import LivePanel, tell
 from dicelens.cli.output import can_ask
 from dicelens.table.answers import EVERYTHING, Answers
 from dicelens.table.handfuls import STRAGGLER_S
@@ -104,6 +104,8 @@ class Throwing:
         lead, self._thrown_s = self._lead, throw.time_s
         arrived = lead.take_throw(throw, self.said)
         self.amended |= arrived is Arrival.AMENDS
+        if replaced := lead.offers.pop("put-aside", None):
+            tell(replaced.text, "yellow")
         self._share(lead)
         if EVERYTHING in self.said.accepted:
             self._take_up_offer()

@@ -47,9 +47,17 @@ def play(seat: Seat, camera: Camera, panel: LivePanel, *, as_json: bool) -> Stat
                 tell("A late die has joined the last roll, and this result replaces that one.")
             printed = {"amends": throwing.amended}
             said, rethrow = replace(seat.turn.answers, choices=()), throwing.gather_rethrow
-            status = max(
-                status, finish([seat], said, as_json=as_json, also=printed, rethrow=rethrow)
+            finished = finish(
+                [seat],
+                said,
+                as_json=as_json,
+                also=printed,
+                rethrow=rethrow,
+                takes_corrections=False,
             )
+            status = max(status, finished)
+            if camera.ended:
+                return status
             if seat.open:
                 seat.discard()
             if not as_json:

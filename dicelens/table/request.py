@@ -42,7 +42,7 @@ class Request:
     def title(self) -> str:
         """Such as `Ada's Do Anything D6 roll`."""
         whose = f"{self.actor}'s" if self.actor else "The"
-        return f"{whose} {self.rules.title} roll"
+        return f"{whose} {self.rules.title_with(self.terms).removesuffix(' roll')} roll"
 
     def lasting(self) -> Self:
         """Without what holds for one roll only."""

@@ -11,6 +11,7 @@ from dicelens.table.answers import Answers
 from dicelens.table.handfuls import Handfuls
 from dicelens.table.request import Request
 from dicelens.table.shot import Shot
+from dicelens.table.throw import Throw
 from dicelens.table.turn import Turn
 from dicelens.vision.types import Die
 
@@ -65,6 +66,11 @@ class Roll:
     def is_photo(self) -> bool:
         """Whether its picture is a still one, to which no throw can add."""
         return (shot := self.latest_shot) is not None and shot.by == "photo"
+
+    def is_replaced_by(self, throw: Throw) -> bool:
+        """Whether a throw takes the place of all its dice. Only a first throw can be replaced."""
+        is_first = not self.answers.rethrows
+        return is_first and self.handfuls is not None and self.handfuls.is_replaced_by(throw)
 
     def answered(self, answers: Answers) -> Self:
         """With these answers in the place of all that was said."""

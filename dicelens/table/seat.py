@@ -192,8 +192,8 @@ class Seat:
         if arrived is Arrival.OFFERED:
             self._offer(Offer("unclear", replace(roll, stamp=new_stamp())))
         else:
-            displaced = self.open if arrived is Arrival.STARTS else None
-            self._advance(roll, keep_faulty=True, displaced=displaced)
+            is_anew = arrived is Arrival.STARTS or (held and held.is_replaced_by(throw))
+            self._advance(roll, keep_faulty=True, displaced=self.open if is_anew else None)
         return arrived
 
     def take_handfuls(self, throws: Sequence[Throw], answers: Answers) -> None:

@@ -122,6 +122,11 @@ class Game(Form, ABC):
         return {}
 
     @classmethod
+    def title_with(cls, terms: Mapping[str, Any]) -> str:
+        """What a roll with these terms, as typed, is called."""
+        return cls.title
+
+    @classmethod
     def terms_meant_by(cls, typed: str, at: Situation) -> dict[str, Any] | None:
         """The terms, if a word that names no game stands for this one with them: `2d6`."""
         return None

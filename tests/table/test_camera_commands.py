@@ -28,6 +28,14 @@ def test_watch_calls_for_the_third_die(command_line):
     assert (run.status, run.json["questions"][0]["id"]) == (3, "too-few:2")
 
 
+def test_watch_says_what_a_throw_replaces_and_names_no_option_that_it_lacks(command_line):
+    throws = [throw(1, "a red 2", "b red 3"), throw(9, "c red 4", "d red 6")]
+    said = command_line.play(Play("storyteller", throws, {"pool": 3})).err
+    assert "roll (red 2, red 3) was put aside unfinished" in said
+    assert said.rstrip().endswith("type its dice with `roll` or `cast`.")
+    assert "--fix" not in said
+
+
 def test_watch_carries_nobodys_boons_and_amends_nobodys_rolls(command_line, cli):
     sixes = throw(2, "a white 3 stayed", "b red 6", "c red 6", hand=False)
     command_line.film([FIRST, sixes, throw(9, "d red 1")])

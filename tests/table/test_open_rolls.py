@@ -223,3 +223,37 @@ def test_whatever_is_changed_between_dice_no_roll_is_mixed(page, seed):
     rolls = [roll.rpartition(" ") for roll in standing()]
     assert len(rolls) > 3
     assert all(set(dice.split(",")) == {str(faces[whose])} for whose, _, dice in rolls)
+
+
+@pytest.mark.parametrize("again", [("c red 4", "d red 6"), ("c red 4", "d red 6", "e red 1")])
+def test_a_handful_that_replaces_an_unfinished_roll_says_so(page, again):
+    page.act("set-up", game="glasspunk", terms={"pool": 3})
+    page.throw(throw(1, "a red 2", "b red 3"))
+    (offer,) = page.throw(throw(9, *again))["offers"]
+    assert offer["text"] == "Ada's Glasspunk action roll (red 2, red 3) was put aside unfinished."
+    assert [die["value"] for die in take_up(page)["roll"]["result"]["dice"]] == [2, 3]
+
+
+@pytest.mark.parametrize(
+    ("first", "then"),
+    [
+        (("a red 2", "b red 3"), ("c red 4",)),
+        (("a red 2", "b red 3"), ("a red 2 stayed", "c red 4")),
+        (("a red 2 value",), ("c red 4",)),
+    ],
+)
+def test_a_further_handful_or_a_doubtful_dies_rethrow_replaces_nothing(page, first, then):
+    page.act("set-up", game="glasspunk", terms={"pool": 3})
+    page.throw(throw(1, *first))
+    assert page.throw(throw(9, *then))["offers"] == []
+
+
+@pytest.mark.parametrize(
+    ("game", "terms", "name"),
+    [("game", {"game": "duel"}, "duel"), ("dice", {"notation": "2D6 + 1"}, "2d6+1")],
+)
+def test_a_roll_that_is_put_aside_goes_by_its_own_name(page, game, terms, name):
+    page.act("set-up", game=game, terms=terms)
+    page.act("type-dice", dice="red=6")
+    (offer,) = page.roll("plain", "1")["offers"]
+    assert offer["text"] == f"Ada's {name} roll (red 6) was put aside unfinished."

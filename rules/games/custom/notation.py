@@ -78,6 +78,10 @@ class Notation(Game):
         return {"notations": ("2d6", "d20", "2d20kh1", "2d20kl1", "4d6dl1", "8d10>=7", "d%")}
 
     @classmethod
+    def title_with(cls, terms: Mapping[str, Any]) -> str:
+        return _tidy(str(terms.get("notation") or "")) or cls.title
+
+    @classmethod
     def terms_meant_by(cls, typed: str, at: Situation) -> dict[str, Any] | None:
         return {"notation": typed} if re.match(r"[0-9]*d[0-9%]", _tidy(typed)) else None
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, replace
 from fractions import Fraction
+from pathlib import PurePath
 from typing import Annotated, Any, ClassVar, NoReturn, Self
 
 from dicelens.names import find
@@ -68,6 +69,10 @@ class OwnGame(Game):
         ]
         game = super(OwnGame, cls).from_json(fixed)
         return replace(game, term=(*game.term, *own))
+
+    @classmethod
+    def title_with(cls, terms: Mapping[str, Any]) -> str:
+        return PurePath(str(terms.get("game") or "own game")).name.removesuffix(".toml")
 
     @classmethod
     def terms_meant_by(cls, typed: str, at: Situation) -> dict[str, Any] | None:
