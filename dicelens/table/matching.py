@@ -124,6 +124,8 @@ def _in_order(setup: Setup, dice: list[RolledDie], aside: list[RolledDie]) -> Ha
             if not loose and any(n.sides != 6 for n in places)
             else ""
         )
+        if TENS in rest.values() and any(die.value > 10 and die.value % 10 for die in loose):
+            hint = " Type the tens die and the d10 apart: 37 is 30,7."
         asked = (replace(each, text=each.text + hint, acceptable=False) for each in questions)
         return Hand(tuple(dice), tuple(aside), tuple(asked))
     order = [f"the {shape(sides)}" for sides in dict.fromkeys(rest.values())]

@@ -41,7 +41,7 @@ class Situation:
         """A sorted pool's dice: `3 red dice for attack`."""
         colours = joined(self.colours.get(need.role or "") or need.colours, "or")
         noun = shape(need.sides) if need.sides != 6 else "die" if need.count == 1 else "dice"
-        words = ("any number of" if need.open else str(need.count), colours, noun)
+        words = ("any number of" if need.open else str(need.count or "no"), colours, noun)
         return f"{' '.join(filter(None, words))} for {need.role}"
 
     @property

@@ -181,6 +181,8 @@ def test_a_new_game_plays_as_it_is_and_a_broken_one_is_listed_with_its_mistake(c
         (POOL + "[values]\nx = 'y'\ny = '1'", ["values.x", '"y" is worked out later']),
         (POOL + "[values]\nx = 'x + 1'", ["values.x", "only those above it"]),
         (POOL + "[values]\nhits = '1'\nx = 'hist'", ["values.x", 'Did you mean "hits"?']),
+        ("[terms]\nsword-arm = 1\n" + POOL + "[values]\nx = 'sword-arm'", ["as sword_arm"]),
+        (POOL + "[values]\n" + "".join(f"v{n} = 1\n" for n in range(201)), ["at most 200"]),
         (POOL + "[[outcomes]]\nname = 'a'\nwhen = '1'", ['outcome 1 ("a")', "The last outcome"]),
         (POOL + "[[outcomes]]\nname = 'a'\n[[outcomes]]\nname = 'b'", ["could never come"]),
         (POOL + "[[outcomes]]\nname = 'a'\ntext = '{pushd}'", ['Did you mean "pushed"?']),

@@ -20,6 +20,7 @@ from tests.games.playing import seen
         (" 2 D20 KH1 + 5", "18,12", 23),
         ("2d20kl1", "d20=18,d20=12", 12),
         ("4d6dl1", "2,5,1,6", 13),
+        ("d20 + -1", "7", 6),
         ("d8+d6-d4-1", "7,5,3", 8),
         ("d8+d6-d4-1", "d4=3,5,red d8=7", 8),
         ("4d10>=7", "7,0,6,1", 2),
@@ -37,7 +38,11 @@ def test_totals(notation, dice, total):
     ("notation", "words"),
     [
         ("d6!", "exploding dice"),
+        ("2d6p", "exploding dice"),
         ("4dF", "Fate dice"),
+        ("d66", "d6 as digits"),
+        ("4d6d1", "dropping is 4d6dl1"),
+        ("5d6 d4", r"adding 2d6\+d8"),
         ("4d6r1", "rerolls"),
         ("2d6*10", "multiplying"),
         ("d20 adv", "2d20kh1"),
@@ -51,6 +56,18 @@ def test_totals(notation, dice, total):
 def test_other_notation_is_refused_by_name(notation, words):
     with pytest.raises(dicelens.DicelensError, match=words):
         dicelens.odds(Notation(notation))
+
+
+def test_a_test_that_no_die_can_pass_is_pointed_out():
+    outcome = dicelens.resolve(Notation("2d6>=7"), "6,5")
+    assert outcome.details["total"] == 0
+    assert "tests each die and not their total" in outcome.steps[0]
+    assert len(dicelens.resolve(Notation("2d6>=6"), "6,5").steps) == 1
+
+
+def test_a_percentile_typed_as_one_number_is_told_how():
+    with pytest.raises(dicelens.RollHeld, match="37 is 30,7"):
+        dicelens.resolve(Notation("d%"), "37")
 
 
 def _group(rng):

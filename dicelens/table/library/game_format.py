@@ -36,9 +36,7 @@ _ONE_OR_MANY = BeforeValidator(lambda given: given if isinstance(given, list) el
 
 
 def _section(default: Any, how: str) -> Any:
-    return Field(
-        default, max_length=_MOST_ENTRIES, description=f"{how} Give at most {_MOST_ENTRIES}."
-    )
+    return Field(default, max_length=_MOST_ENTRIES, description=how)
 
 
 class _Game(TomlTable):

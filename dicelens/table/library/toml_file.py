@@ -85,6 +85,9 @@ def checked(model: type[_Model], table: object) -> _Model:
     except ValidationError as error:
         first = error.errors()[0]
         field = str(first["loc"][0])
+        if first["type"] == "too_long":
+            most = first["ctx"]["max_length"]
+            raise RuleError(f'"{field}" has too many entries. Give at most {most}.') from error
         fault = "is missing" if first["type"] == "missing" else "is not as it should be"
         raise RuleError(f'"{field}" {fault}. {fields[field].description}') from error
 

@@ -23,6 +23,8 @@ _BINDS |= {"+": _ADD, "-": _ADD, "*": _MULTIPLY, "//": _MULTIPLY}
 _MEANT = {"=": "==", "/": "//", "=>": ">=", "=<": "<=", "<>": "!=", "&&": "and", "||": "or"}
 _MEANT |= {"&": "and", "|": "or", "!": "not", "\u2265": ">=", "\u2264": "<=", "\u2260": "!="}
 _MEANT |= {"\u2212": "-", "\u2013": "-", "\u00d7": "*", "\u00f7": "//", "is": "=="}
+_NO_POWERS = "There are no powers: write a * a."
+_REMEDIES = {"%": "There is no remainder: write a - a // b * b.", "**": _NO_POWERS, "^": _NO_POWERS}
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,9 +124,14 @@ class _Parser:
         if (pool := find(typed, pools)) is None:
             self._refuse_barred(typed)
             if not typed.isidentifier():
-                raise self._unexpected(f"a pool's name, as in {name}({next(iter(pools), 'pool')}),")
+                example = f"{name}({next(iter(pools), 'pool')}{' >= 5' * (name == 'count')})"
+                raise self._unexpected(f"a pool's name, as in {example},")
             raise RuleError(unknown("pool", typed, pools))
         self._tokens.pop()
+        if name != "count" and self._tokens[-1] in COMPARISONS:
+            raise RuleError(f"Only count takes a comparison. Write {name}({pool}), and test that.")
+        if self._tokens[-1] in ("+", ",") and self._is_only_a_pool(self._tokens[-2]):
+            raise RuleError(f"{name} takes one pool. Write {name}({pool}) for each on its own.")
         if name in ("highest", "lowest"):
             return Measure(name, pool, self.formula(_IF) if self._takes(",") else 1)
         if name != "count" or self._tokens[-1] not in COMPARISONS:
@@ -139,6 +146,12 @@ class _Parser:
             )
         return Measure(sign, pool, against)
 
+    def _is_only_a_pool(self, typed: str) -> bool:
+        is_call = find(typed, (*_OF_A_POOL, *_OF_NUMBERS))
+        return bool(find(typed, self._scope.pools)) and not (
+            is_call or find(typed, self._scope.numbers)
+        )
+
     def _name(self, typed: str) -> str:
         if (name := find(typed, self._scope.numbers)) is not None:
             return name
@@ -147,6 +160,9 @@ class _Parser:
                 f'"{pool}" is a pool, not a number. Write sum({pool}) or count({pool} >= 5).'
             )
         self._refuse_barred(typed)
+        for name in self._scope.numbers:
+            if not name.isidentifier() and fold(name).startswith(f"{fold(typed)} "):
+                raise RuleError(f'In a formula, write "{name}" as {fold(name).replace(" ", "_")}.')
         raise RuleError(unknown("term or value", typed, self._scope.numbers))
 
     def _refuse_barred(self, typed: str) -> None:
@@ -164,12 +180,16 @@ class _Parser:
         if not token:
             return RuleError(f"The formula ends where {wanted} should come. Finish it.")
         remedy = f'Did you mean "{_MEANT[token]}"?' if token in _MEANT else "Mend it."
+        remedy = _REMEDIES.get(token, remedy)
         return RuleError(f'The formula has "{token[:40]}" where {wanted} should come. {remedy}')
 
 
 def _number(token: str) -> int:
     if re.fullmatch(r"\d+[dD]\d+", token):
-        raise RuleError(f'"{token[:40]}" is dice. Make them a pool, and write sum(that pool).')
+        raise RuleError(
+            f'"{token[:40]}" is dice. Make them a pool, as in a = {{ dice = 2, sides = 6 }}, '
+            "and write sum(a)."
+        )
     if not re.fullmatch(r"[0-9]{1,16}", token) or int(token) > LARGEST:
         raise RuleError(f'"{token[:40]}" will not do. Give a whole number, up to {LARGEST:,}.')
     return int(token)

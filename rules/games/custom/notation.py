@@ -16,10 +16,19 @@ from dicelens.rules.core.outcome import Outcome
 from dicelens.rules.core.terms import About
 from dicelens.rules.core.words import joined
 from dicelens.rules.games.custom.distribution import Handful, distribution
-from dicelens.rules.games.custom.formula import Formula, Measure, Operation, counted, measure
+from dicelens.rules.games.custom.formula import (
+    COMPARISONS,
+    Formula,
+    Measure,
+    Operation,
+    counted,
+    measure,
+)
 from dicelens.rules.games.custom.own_game import ROLLED
 
 _MOST_GROUPS = 50
+# At the table these are d6 read as digits, and no dice of so many sides.
+_DIGIT_DICE = (66, 666)
 _PART = re.compile(
     r"""(?P<sign>[+-]?) (?:
         (?P<count>[0-9]{1,9})? d (?P<sides>[0-9]{1,9}|%)
@@ -30,7 +39,7 @@ _PART = re.compile(
     re.VERBOSE,
 )
 _NOT_BUILT = {
-    r"!(?!=)|(?<=[0-9%])[ex](?![0-9])": "exploding dice",
+    r"!(?!=)|(?<=[0-9%])[exp](?![0-9])": "exploding dice",
     r"df": "Fate dice",
     r"[0-9%]r": "rerolls",
     r"[*/x^\u00d7\u00f7]": "multiplying or dividing",
@@ -41,6 +50,7 @@ _NOT_BUILT = {
     r"[0-9]s[ad]?($|[+-])": "sorting",
     r"(k[hl]?|d[hl])[0-9]*([<>=]|[kd])": "several rules for one group of dice",
     r"(^|[+-])[0-9]+[<>=]": "a target for the total",
+    r"d[0-9]+d[0-9]": "a bare d after dice (dropping is 4d6dl1, and adding 2d6+d8)",
 }
 
 
@@ -97,7 +107,7 @@ class Notation(Game):
         needs = tuple(Need(role, 1, sides) for role, sides in rows)
         shapes = Counter(need.sides for need in needs)
         wanted = joined(f"{count} {shape(sides)}" for sides, count in shapes.items())
-        return Plan(f"Pick up {wanted}.", needs, match="order")
+        return Plan(f"Pick up {wanted}.", needs, _out_of_reach(groups), match="order")
 
     def odds(self, at: Situation) -> Odds:
         groups, modifier = _parse(self.notation)
@@ -112,7 +122,7 @@ class Notation(Game):
 
     def resolve(self, dice: Sequence[RolledDie], at: Situation) -> Outcome:
         groups, total = _parse(self.notation)
-        values, steps = (die.value for die in dice), []
+        values, steps = (die.value for die in dice), [*_out_of_reach(groups)]
         modifier = [f"The modifier is {total:+}."] if total else []
         for group in groups:
             thrown = [tuple(islice(values, len(group.shapes))) for _ in range(group.count)]
@@ -131,6 +141,16 @@ class Notation(Game):
         return Outcome(ROLLED, headline, (*steps, *modifier), at.state, {"total": total})
 
 
+def _out_of_reach(groups: Sequence[_Group]) -> tuple[str, ...]:
+    """Whoever writes `2d6>=7` may well mean the total."""
+    return tuple(
+        f"{group.text} tests each die and not their total, and no die can pass."
+        for group in groups
+        if group.op in COMPARISONS
+        and not measure(group.op, range(1, group.sides + 1), group.argument)
+    )
+
+
 def _percentile(tens: int, units: int) -> int:
     return tens + units % 10 or 100
 
@@ -146,7 +166,7 @@ def _way(place: int, group: _Group, die: int) -> str:
 def _tidy(typed: str) -> str:
     plain = unicodedata.normalize("NFKC", typed).lower()
     signs = {"\u2212": "-", "\u2013": "-", "\u2265": ">=", "\u2264": "<=", "\u2260": "!="}
-    return "".join(plain.translate(str.maketrans(signs)).split())
+    return "".join(plain.translate(str.maketrans(signs)).split()).replace("+-", "-")
 
 
 def _parse(typed: str) -> tuple[list[_Group], int]:
@@ -176,6 +196,11 @@ def _group(part: re.Match[str]) -> _Group:
     sides = TENS if part["sides"] == "%" else int(part["sides"])
     if count < 1 or not 2 <= sides <= MOST_SIDES:
         raise RuleError(f'"{text}" will not do. Roll at least one die, of 2 to {MOST_SIDES} sides.')
+    if sides in _DIGIT_DICE:
+        raise RuleError(
+            f'"{text}" reads several d6 as digits, which dice notation here does not have. '
+            'Write it as a game file, like the game "pockets": dicelens games list'
+        )
     op, argument = "sum", 0
     if rule := part["keep"]:
         named = int(part["kept"] or 1)
