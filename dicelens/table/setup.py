@@ -138,7 +138,8 @@ class Setup:
         if role := find(typed, roles):
             return replace(die, colour=None, role=roles[role])
         if self.by_colour or near_miss(typed, (*self.colours, *roles)):
-            raise RuleError(unknown("colour", typed, (*self.colours, *roles)))
+            mistake = unknown("colour", typed, (*self.colours, *roles))
+            raise RuleError(f"{mistake} A colour of your own must first be taught or bound.")
         return replace(die, colour=fold(typed), role=None)
 
     def owner_of(self, die: RolledDie) -> str | None:

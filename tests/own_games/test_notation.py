@@ -124,3 +124,10 @@ def test_a_picture_cannot_say_which_die_is_taken_away():
 def test_a_plain_roll_sums_each_colour():
     details = dicelens.resolve(PlainRoll(), "red=4,red d8=7,blue=1,d20=15").details
     assert details == {"total": 27, "by_colour": {"red": 11, "blue": 1}}
+
+
+def test_a_colour_that_looks_misspelt_counts_once_it_is_bound():
+    with pytest.raises(dicelens.DicelensError, match=r'"brown"\? .* taught or bound'):
+        dicelens.resolve(PlainRoll(), "bone=3")
+    outcome = dicelens.resolve(PlainRoll(), "bone=3", bind={"bone": "white"})
+    assert outcome.details["by_colour"] == {"bone": 3}
