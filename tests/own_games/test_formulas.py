@@ -54,8 +54,10 @@ def test_a_formula_means_what_the_manual_says(text, number):
     assert evaluate(parsed(text), {"t": -3}, POOLS) == number
 
 
-@pytest.mark.parametrize("seed", range(120))
-def test_random_formulas_agree_with_every_throw(seed):
+@pytest.mark.parametrize("seed", range(240))
+def test_random_formulas_agree_with_every_throw(seed, monkeypatch):
+    if seed >= 120:  # as large pools are worked out
+        monkeypatch.setattr("dicelens.rules.games.custom.distribution.MOST_HANDFULS", 0)
     rng = random.Random(seed)
     sizes = {"a": (rng.randint(0, 3), 4), "b": (rng.randint(1, 2), rng.choice([2, 3, 5]))}
     value, value_python = formula(rng, [*sizes], ["t"], depth=2)
@@ -89,6 +91,14 @@ def test_three_pools_of_ten_agree_with_icepool():
     expected = hits * ten.largest_count() - ten.highest(3).sum()
     text = "count(a >= 5) * matches(b) - highest(c, 3)"
     assert chances(text, a=(10, 6), b=(10, 6), c=(10, 6)) == _of(expected)
+
+
+def test_large_pools_that_are_measured_against_their_own_or_each_others_dice():
+    lone_highest = Fraction(sum(6 * (top - 1) ** 5 for top in range(1, 21)), 20**6)
+    assert chances("count(a == highest(a))", a=(6, 20))[1] == lone_highest
+    best = icepool.d10.highest(10)
+    text = "(count(a > highest(b)) > 0) - (count(b > highest(a)) > 0)"
+    assert chances(text, a=(10, 10), b=(10, 10)) == _of((best - best).sign())
 
 
 def test_odds_name_a_formula_that_fails_on_some_throws():

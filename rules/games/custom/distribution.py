@@ -5,6 +5,7 @@ other pools, and ways that leave the same formula are merged. So the work follow
 tells apart, and not the number of throws.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -23,6 +24,8 @@ MOST_STEPS = 4_000_000
 _STEPS_TO_SIMPLIFY = 20
 _BITS_PER_STEP = 600
 _DEEPEST = 250
+# A pool with more sorted handfuls than this is not gone through one by one.
+MOST_HANDFULS = 5000
 _TOO_MANY = (
     "These dice can fall in too many ways to work the exact odds out. They can still be rolled."
 )
@@ -50,8 +53,8 @@ class _Node:
     depth: int
 
 
-# An error stands for the throws on which the formula fails.
-_Partial: TypeAlias = int | _Node | RuleError
+# An error stands for the throws on which the formula fails, and None for those of another case.
+_Partial: TypeAlias = int | _Node | RuleError | None
 
 
 def distribution(
@@ -88,11 +91,11 @@ class _Solver:
         whole = self._start(formula, known)
         ways, throws = {whole: 1}, 1
         for pool in _order(whole, [*names.values(), formula]):
-            dice, faces = self._pools[pool].dice, self._pools[pool].faces
-            if dice is None:
-                raise NoOdds(f'The odds depend on how many dice "{pool}" has. Give it `dice`.')
+            dice, faces = self._handful(pool)
             throws *= len(faces) ** dice
             self._steps_per_count = 1 + throws.bit_length() // _BITS_PER_STEP
+            if math.comb(dice + len(faces) - 1, dice) > MOST_HANDFULS:
+                ways = self._by_cases(pool, ways)
             ways = self._throw(pool, dice, faces, ways)
         for each in ways:
             if isinstance(each, RuleError):
@@ -100,6 +103,33 @@ class _Solver:
         self._spend_on_counts(len(ways) * _STEPS_TO_SIMPLIFY)
         numbers = sorted(each for each in ways if isinstance(each, int))
         return {number: Fraction(ways[number], throws) for number in numbers}
+
+    def _handful(self, pool: str) -> tuple[int, Sequence[int]]:
+        if (dice := self._pools[pool].dice) is None:
+            raise NoOdds(f'The odds depend on how many dice "{pool}" has. Give it `dice`.')
+        return dice, self._pools[pool].faces
+
+    def _by_cases(self, pool: str, ways: Mapping[_Partial, int]) -> dict[_Partial, int]:
+        """The same formulas, split until no measure of this pool has an argument that waits.
+
+        `count(a == highest(a))` becomes `count(a == 6) if highest(a) == 6`, and so on for each
+        number. Just one case holds on any throw, so their ways add up.
+        """
+        cases: dict[_Partial, int] = defaultdict(int)
+        left = list(ways.items())
+        while left:
+            formula, count = left.pop()
+            self._spend(_STEPS_TO_SIMPLIFY)
+            if (inner := _awaited(formula, pool)) is None:
+                cases[formula] += count
+                continue
+            its_pool, alone = inner.operands[0], frozenset([inner])
+            columns, counts = self._falls(its_pool, *self._handful(its_pool), alone)
+            column = self._column(formula, alone, columns, len(counts))
+            for number, rest in zip(columns[inner], column, strict=True):
+                holds = self._simplified("==", "", inner, number)
+                left.append((self._simplified("if", "", holds, rest, None), count))
+        return cases
 
     def _start(self, formula: Formula, known: Mapping[str, _Partial]) -> _Partial:
         if isinstance(formula, int | str):
@@ -183,6 +213,15 @@ class _Solver:
         self._steps += steps
         if self._steps > MOST_STEPS:
             raise NoOdds(_TOO_MANY)
+
+
+def _awaited(formula: _Partial, pool: str) -> _Node | None:
+    """A measure that the argument of one of this pool's waits on, and that waits on none itself."""
+    reads = formula.reads if isinstance(formula, _Node) else ()
+    arguments = (each.operands[1] for each in reads if each.operands[0] == pool)
+    inner = (node for each in arguments if isinstance(each, _Node) for node in each.reads)
+    plain = (node for node in inner if isinstance(node.operands[1], int))
+    return min(plain, key=lambda node: (node.op, node.operands), default=None)
 
 
 def _order(whole: _Partial, formulas: Sequence[Formula]) -> list[str]:
