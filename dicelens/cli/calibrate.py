@@ -96,9 +96,11 @@ def calibrate(
             from dicelens.table.sets import teach_reading
 
             reading, _ = next(seen)
-            faces, unasked = _faces(values, reading, before, insist=yes)
-            if unasked and names is None and not faces:
-                raise typer.Exit(Status.DOUBT)
+            faces, left_out = _faces(values, reading, before, insist=yes)
+            unasked = left_out and not can_ask()
+            if left_out and names is None and not faces:
+                console(stderr=True).print("Nothing was taught.")
+                raise typer.Exit(Status.DOUBT if unasked else Status.DONE)
             taught = teach_reading(set_name, reading, _listed(names), faces, bindings)
     if default:
         store.make_default(taught.name)
@@ -120,22 +122,23 @@ def _listed(typed: str | None) -> list[str] | None:
 def _faces(
     values: str | None, reading: Reading, dice_set: DiceSet, *, insist: bool
 ) -> tuple[list[TaughtFace], bool]:
-    """The faces to learn, and whether one was left out because nobody was there to ask."""
+    """The faces to learn, and whether one was left out for contradicting what was read."""
     from dicelens.calibration.faces.learning import faces_to_learn
     from dicelens.table.sets import claims_of
 
-    unasked = []
+    left_out = []
 
     def insists(objection: str) -> bool:
-        if insist or can_ask():
-            return insist or set_views.insists(objection)
-        unasked.append(objection)
-        advice = f"{objection} That value is not taught. If it is right, add --yes."
-        console(stderr=True).print(advice, style="yellow", soft_wrap=True)
+        if insist or (can_ask() and set_views.insists(objection)):
+            return True
+        left_out.append(objection)
+        if not can_ask():
+            advice = f"{objection} That value is not taught. If it is right, add --yes."
+            console(stderr=True).print(advice, style="yellow", soft_wrap=True)
         return False
 
     claims = claims_of(_listed(values), reading)
-    return faces_to_learn(reading.all_dice, claims, dice_set.faces, insists), bool(unasked)
+    return faces_to_learn(reading.all_dice, claims, dice_set.faces, insists), bool(left_out)
 
 
 def _as_option(names: list[str]) -> str:

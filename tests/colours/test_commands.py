@@ -212,3 +212,12 @@ def test_the_list_goes_on_past_a_damaged_set(cli, home):
     broken, whole = cli("sets", "--json").records
     assert "damaged" in broken["error"]
     assert whole == {"set": "whole", "default": False, "colours": ["rubí", "sea", "bone"]}
+
+
+@pytest.mark.parametrize(("answers", "status"), [(["n"], 0), (None, 3)])
+def test_a_contradiction_that_is_not_insisted_on_teaches_nothing(cli, samples, answers, status):
+    photo = samples / "do-anything.jpg"
+    run = cli("calibrate", "slip", photo, "--values=1,-,-,-,-", answers=answers)
+    assert "read beyond doubt as 2, not 1" in run.err
+    assert (run.status, "Nothing was taught." in run.err) == (status, True)
+    assert cli("sets", "list", "--json").records == []
