@@ -5,9 +5,10 @@ from http import HTTPStatus
 
 from dicelens.errors import DicelensError
 
-_SHEETS = "character|inventory|condition|clock|bane|campaign bind|spells learn"
+_SHEETS = "character|inventory|condition|clock|bane|spells learn"
 _PAGE_WORDS = (
     (rf" with: dicelens (?:{_SHEETS})\b.*", " under Sheets."),
+    (r" with: dicelens campaign bind .* --pool$", ' with "Pools only", in Bind colours on Sheets.'),
     (r" with: dicelens spells list$", " under Spells."),
     (r" with: dicelens history$", " under Log."),
     (r" with: dicelens calibrate .*", " under Dice."),

@@ -22,6 +22,7 @@ from dicelens.table.table import Table
 from dicelens.table.throw import Throw, landing_of
 from dicelens.web import page_file
 from dicelens.web.calibrating import Calibration
+from dicelens.web.errors import in_page_words
 from dicelens.web.players import Player, Players
 from dicelens.web.samples import sample, set_up_for
 from dicelens.web.whose_throw import Shares, WhoseThrow
@@ -235,7 +236,7 @@ class Room:
                 else:
                     player.seat.take_throw(throw)
             except DicelensError as error:
-                player.trouble = str(error)
+                player.trouble = in_page_words(str(error))
 
     def _tell_thrown(self, throw: Throw, player: Player | None) -> None:
         seat = player and player.seat
@@ -303,7 +304,7 @@ class Room:
             player.seat.table.dice_set = None if name == NO_SET else load_set(name)
         except DicelensError as error:
             player.seat.table.dice_set, player.set_name = None, NO_SET
-            player.trouble = f"{error} The default names are used meanwhile."
+            player.trouble = f"{in_page_words(str(error))} The default names are used meanwhile."
 
 
 def _name_of(dice_set: DiceSet | None) -> str:

@@ -8,6 +8,8 @@ from dicelens.calibration.sets.model import SHAPES, DiceSet, values_of
 from dicelens.calibration.sets.report import example_notes, report
 from dicelens.calibration.sets.store import default_set_name, set_names
 from dicelens.errors import DicelensError
+from dicelens.rules.core.elements import ELEMENTS
+from dicelens.rules.core.words import joined
 from dicelens.table.seat import Seat
 from dicelens.table.setup import in_own_words
 from dicelens.web.calibrating import Calibration
@@ -42,6 +44,26 @@ def own_names(seat: Seat) -> list[tuple[str, str]]:
         if (setup := seat.setup).by_colour:
             names |= {role: setup.at.called(role) for role in setup.roles}
     return list(names.items())
+
+
+def unbound_words(seat: Seat) -> str | None:
+    """Says so if the next roll takes an element for which the seat's set has no die."""
+    dice_set, setup = seat.table.dice_set, seat.setup
+    if dice_set is None or setup.plan.match != "element":
+        return None
+    lacking = [
+        ELEMENTS[need.role]
+        for need in setup.plan.needs
+        if need.count
+        and need.role in ELEMENTS
+        and setup.at.called(need.role) not in dice_set.colours
+    ]
+    if not lacking:
+        return None
+    return (
+        f'No colour of the set "{dice_set.name}" is {joined(lacking, "or")}. '
+        "Bind one with its pencil under Dice."
+    )
 
 
 def calibration_view(calibration: Calibration) -> Json:

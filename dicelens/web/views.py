@@ -20,7 +20,7 @@ from dicelens.web.roll_view import Json, logged, open_roll, roll_view
 from dicelens.web.room import Room
 from dicelens.web.samples import captions
 from dicelens.web.seats_view import seat_rows, throw_view, undo_view
-from dicelens.web.set_view import calibration_view, own_names, set_view, sets_view
+from dicelens.web.set_view import calibration_view, own_names, set_view, sets_view, unbound_words
 from dicelens.web.uploads import LARGEST_UPLOAD, READS_HEIC
 
 _MOST_SPELLS = 100
@@ -142,6 +142,7 @@ def _setup(seat: Seat) -> Json:
         "by_colour": seat.setup.by_colour,
         "by_pool": seat.setup.plan.match == "sorted",
         "to_type": to_type(seat.setup),
+        "unbound": unbound_words(seat),
     }
 
 

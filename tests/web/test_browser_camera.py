@@ -164,3 +164,11 @@ def test_a_phone_comes_from_the_plain_page_and_films_through_every_mishap(device
         start_filming(laptop)
         page.get_by_text("Another device has become the camera").wait_for()
         assert not page.evaluate(TRACK)
+
+
+def test_the_camera_dialog_says_why_a_secret_hides_its_picture(visit, expect, film):
+    with serving(source=film) as table:
+        page = visit(table.seated("other"))
+        button(page, "Camera live").click()
+        table.act("set-secret", secret=True)
+        expect(page.get_by_role("dialog")).to_contain_text("in secret, so its picture is hidden")

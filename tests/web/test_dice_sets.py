@@ -3,6 +3,7 @@
 import pytest
 
 from dicelens.calibration.sets.store import load_set, set_names
+from tests.web.serving import serving
 
 
 @pytest.fixture
@@ -47,6 +48,27 @@ def test_the_players_own_name_is_used_in_every_text(taught, cli):
     assert roll["result"]["steps"][0].endswith("(ember 2)")
     taught.act("use-set", name="mine", default=True)
     assert "ember 4, white 4" in cli("spells", "list").out
+
+
+def test_a_spell_says_which_element_the_set_has_no_die_for(taught):
+    assert taught.act("set-up", game="cast")["setup"]["unbound"] is None
+    setup = taught.act("mend-set", step="bind", colour="ember", to="")["setup"]
+    assert setup["unbound"].startswith('No colour of the set "mine" is fiery. Bind one')
+    for terms in ({"spell": "Mire"}, {"spell": None}):
+        assert taught.act("set-up", terms=terms)["setup"]["unbound"] is None
+    taught.act("edit", edit="bind", terms={"bindings": ["orange=fiery"]})
+    assert taught.act("set-up", terms={"spell": "Blast of flame"})["setup"]["unbound"] is None
+
+
+def test_a_set_that_has_gone_and_a_doubtful_pool_get_the_pages_remedies(cli, samples):
+    cli("calibrate", "mine", str(samples / "set-to-teach.jpg"), "--names", "a,b,c,d,e,f,g,h")
+    with serving() as table:
+        table.act("use-set", name="mine")
+        refused = table.ask("edit", edit="bind", terms={"bindings": ["red=firey"]}).json()["error"]
+        assert refused.endswith('say so with "Pools only", in Bind colours on Sheets.')
+    cli("sets", "remove", "mine")
+    with serving() as table:
+        assert "Teach a new one under Dice. The default names" in table.view["trouble"]
 
 
 def test_each_mending_is_a_lesson_and_the_last_undo_asks_first(taught):

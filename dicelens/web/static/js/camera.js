@@ -58,6 +58,7 @@ function cameraDialog(view) {
   return h(
     ".camera-dialog",
     live && !camera.covered && liveShape() && aiming(camera),
+    live && camera.covered && h("p", `${camera.thrower} has the camera in secret, so its picture is hidden.`),
     camera && !live && !capture.session && h("p", prose(camera.message)),
     capture.session ? filming(camera) : mayFilm() ? offer(camera, live) : wayToHttps(view),
   );

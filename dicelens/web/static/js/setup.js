@@ -127,6 +127,7 @@ function plan(setup) {
     named,
     h("p.pick-up", setup.pick_up),
     setup.to_type && h("p.hint", setup.to_type),
+    warning(setup.unbound),
     setup.by_colour &&
       h(
         ".needs",

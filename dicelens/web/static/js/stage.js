@@ -87,7 +87,7 @@ function nextRoll(view) {
     h(
       "span",
       h("b", [intent.actor, game].filter(Boolean).join(" · ")),
-      h("small", setup.pick_up ?? setup.problem, " ", setup.to_type),
+      h("small", setup.pick_up ?? setup.problem, " ", setup.to_type, " ", setup.unbound),
       h("small", odds?.join(" · ")),
     ),
     icon("setup"),
