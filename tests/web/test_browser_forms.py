@@ -145,6 +145,20 @@ def test_a_logo_is_taught_and_a_slip_asks_first(visit, expect, table, monkeypatc
     assert [(face.value, face.sides) for face in load_set("mine").faces] == [(6, 6)]
 
 
+def test_a_taught_dies_pips_keep_their_colour_unless_they_would_vanish(visit, table):
+    ink = """async (look) => {
+        const { dieFace } = await import("/static/js/die.js");
+        return dieFace({ value: 3 }, look).children.at(-1).props.fill;
+    }"""
+    page = visit(table)
+    for body, pips, drawn in (
+        ("#413633", "#c23c41", "#c23c41"),
+        ("#1878b6", "#c4373b", "#fbf8f1"),
+        ("#f9cb1e", "#ffffff", "#1a1a1e"),
+    ):
+        assert page.evaluate(ink, {"body": body, "pips": pips}) == drawn
+
+
 @pytest.mark.parametrize("readable", [False, True])
 def test_heic_is_offered_only_where_it_can_be_read(visit, expect, table, monkeypatch, readable):
     monkeypatch.setattr(views, "READS_HEIC", readable)

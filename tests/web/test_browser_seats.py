@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.web.serving import serving
 from tests.web.test_browser import group, headline, press, type_dice
 
 
@@ -84,6 +85,32 @@ def test_the_second_half_of_any_double_tap_is_ignored_but_on_steppers_and_dice(v
     tap_twice(page, "Ada's boons: one more")
     expect(group(page, "Ada's boons")).to_have_text("2")
     assert ada.view["roll"] is None
+
+
+def test_anothers_big_handful_leaves_room_for_their_name(visit, expect, ada):
+    ada.roll("dice", ",".join("3" * 12), notation="12d6")
+    for other in "bc":
+        ada.seated(other).roll("dcc", "3,4")
+    card = visit(ada.seated("phone"), phone=True).locator(".other-seat", has_text="Ada")
+    name, more = (card.get_by_text(text).bounding_box() for text in ("Ada", "+6"))
+    whole = card.bounding_box()
+    assert name["width"] > 40
+    assert more["height"] == name["height"]
+    assert more["x"] + more["width"] < whole["x"] + whole["width"]
+
+
+def test_a_picture_that_lost_wifi_cut_off_comes_with_the_table(visit, expect):
+    with serving() as table:
+        page = visit(table)
+        page.route("**/page/pictures/*", lambda route: route.abort())
+        table.act("use-sample", name="tilted-spell.jpg")
+        picture = page.get_by_alt_text("The dice as they were read")
+        expect(picture).to_have_js_property("complete", True)
+        expect(picture).to_have_js_property("naturalWidth", 0)
+        page.unroute("**/page/pictures/*")
+    expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
+    with serving(port=table.server.port):
+        expect(picture).to_have_js_property("naturalWidth", 1280)
 
 
 # Its time is given, since a busy machine may take longer than a finger does.

@@ -118,6 +118,14 @@ function show(view) {
     revision = view.revision;
     store.view = view;
   }
-  if (!ui.connected) fetches.forEach((known) => (known.version = null));
+  if (!ui.connected) fetchAgain();
   change({ connected: true, fault: "" });
+}
+
+/** Whatever was asked for while the table was out of reach. */
+function fetchAgain() {
+  fetches.forEach((known) => (known.version = null));
+  for (const image of document.images) {
+    if (image.complete && !image.naturalWidth) image.setAttribute("src", image.getAttribute("src"));
+  }
 }

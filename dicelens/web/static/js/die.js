@@ -23,6 +23,7 @@ const DEFAULT_LOOKS = new Map(
 );
 // Places on a three-by-three grid, counted along its rows.
 const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
+const LEAST_CONTRAST = 1.8;
 let taught = [];
 
 /** Draws the colours of a taught set as they were measured. */
@@ -34,20 +35,33 @@ function lookOf(colour) {
   return taught.find(({ name }) => name === colour) ?? DEFAULT_LOOKS.get(colour) ?? UNNAMED;
 }
 
+/** Relative luminance, with the offset of WCAG's contrast ratio. */
+function brightness(hex) {
+  const [red, green, blue] = hex.match(/\w\w/g).map((pair) => (parseInt(pair, 16) / 255) ** 2.2);
+  return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05;
+}
+
+/** Red pips on a blue die are as bright as the die, and vanish when it is drawn small. */
+function inkOf({ body, pips }) {
+  const contrast = (ink) => Math.exp(Math.abs(Math.log(brightness(ink) / brightness(body))));
+  if (contrast(pips) >= LEAST_CONTRAST) return pips;
+  return contrast(LIGHT) > contrast(DARK) ? LIGHT : DARK;
+}
+
 /** A d6 has pips, unless it is known to bear numerals. */
 export function dieFace({ value, colour, role, sides = 6, marks }, look = lookOf(colour ?? role)) {
   const pip = (at) =>
     h("circle", { cx: 13 + 11 * (at % 3), cy: 13 + 11 * Math.floor(at / 3), r: 4.2 });
   const pips = sides === 6 && marks !== "numerals" && PIPS[value - 1];
   const { outline, facets, baseline } = outlineOf(sides);
-  const text = faceText({ value, sides });
+  const [text, ink] = [faceText({ value, sides }), inkOf(look)];
   const style = { "font-size": `${text.length > 2 ? 14 : text.length > 1 ? 17 : 19}px` };
   return h(
     "svg.face",
     { viewBox: "0 0 48 48", "aria-hidden": true },
     h("path", { d: outline, fill: look.body }),
-    facets && h("path.facets", { d: facets, fill: "none", stroke: look.pips, opacity: 0.25 }),
-    h("g", { fill: look.pips }, pips ? pips.map(pip) : h("text", { x: 24, y: baseline, style }, text)),
+    facets && h("path.facets", { d: facets, fill: "none", stroke: ink, opacity: 0.25 }),
+    h("g", { fill: ink }, pips ? pips.map(pip) : h("text", { x: 24, y: baseline, style }, text)),
   );
 }
 
