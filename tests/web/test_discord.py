@@ -46,6 +46,15 @@ def test_each_roll_is_posted_with_its_picture_and_how_it_was_read(cli):
     assert all(message.query == {"wait": ["true"]} for message in channel.messages)
 
 
+def test_an_undo_says_whose_roll_it_took_back():
+    with discord() as channel, serving(discord=channel.url) as table:
+        table.act("edit", edit="add-character", terms={"name": "Ada"})
+        table.act("set-up", actor="Ada")
+        table.act("undo", entry=table.roll("dcc", "3,4")["entry"])
+        eventually(lambda: len(channel.messages) == 2)
+    assert channel.texts[1] == "Taken back (Ada): ~~Success with a complication: 7~~"
+
+
 def test_a_secret_roll_and_its_undoing_are_not_posted():
     with discord() as channel, serving(discord=channel.url) as table:
         referee = table.seated("referee")
