@@ -35,7 +35,7 @@ def tightly_framed(crop: Array, rng: Rng, reach: float) -> Array:
     if rng.random() > 0.06:
         return crop
     left, top, right, bottom = (reach * rng.uniform(0.9, 1.5, 4)).astype(int)
-    middle, framed = CROP_SIDE // 2, np.zeros_like(crop)
+    middle, framed = len(crop) // 2, np.zeros_like(crop)
     kept = np.s_[max(0, middle - top) : middle + bottom, max(0, middle - left) : middle + right]
     framed[kept] = crop[kept]
     return framed

@@ -9,23 +9,26 @@ import torch
 from onnx import helper, numpy_helper
 from torch import nn
 
-from training.nets import Finder, NumeralNet, Reader, ShapeNet
+from dicelens.vision.detect import numerals, verifier
+from dicelens.vision.detect.crops import CROP_SIDE
+from training.nets import Finder, NumeralNet, Reader, ShapeNet, Verifier
 
 _OUTPUTS = {
     Finder: ["marks"],
     Reader: ["logits", "pose", "maps"],
     ShapeNet: ["logits", "pose", "maps", "numerals"],
     NumeralNet: ["logits", "pose"],
+    Verifier: ["logits"],
 }
 
 
 def export(net: nn.Module, path: Path) -> None:
     """Batch norms stay unfolded, under their own names; ONNX Runtime folds them as it loads."""
-    side = 32 if isinstance(net, NumeralNet) else 64
+    side = {NumeralNet: numerals.SIDE, Verifier: verifier.SIDE}.get(type(net), CROP_SIDE)
     inputs = {"pixels": torch.zeros((2, side, side, 3), dtype=torch.uint8)}
     if isinstance(net, Reader):
         inputs["up"] = torch.zeros((2, 3))
-    outputs = _OUTPUTS[type(net)]
+    outputs = next(names for kind, names in _OUTPUTS.items() if isinstance(net, kind))
     axes = {name: {0: "batch"} for name in (*inputs, *outputs)}
     if isinstance(net, Finder):
         axes["pixels"] |= {1: "height", 2: "width"}
@@ -46,8 +49,7 @@ def export(net: nn.Module, path: Path) -> None:
             dynamo=False,
         )
     model = onnx.load_from_string(written.getvalue())
-    if isinstance(net, ShapeNet | NumeralNet):
-        _halve(model.graph)
+    _halve(model.graph)
     path.with_suffix(".partial").write_bytes(model.SerializeToString())
     path.with_suffix(".partial").replace(path)
 

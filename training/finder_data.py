@@ -13,6 +13,7 @@ from training.render.scene import Scene
 from training.wear import wear
 
 SIDE = 192
+_TIGHT_SHARE = 0.04
 # The planes of a target.
 HEAT, OFFSET_X, OFFSET_Y, LOG_SIZE, PLACE_WEIGHT, BLANK_WEIGHT = range(6)
 
@@ -89,6 +90,8 @@ class FinderData:
         dice = np.column_stack(
             [dice[:, :2] @ to_tile[:, :2].T + to_tile[:, 2], dice[:, 2] * scale, dice[:, 3]]
         )
+        if len(dice) and exact and rng.random() < _TIGHT_SHARE:
+            _frame_tightly(tile, dice, rng)
         tile = wear(tile, rng, 0.03 * edge_px, 0.75)
         return brighten(tile) if rng.random() < 0.6 else tile, _marks(dice, side, trust, exact)
 
@@ -108,6 +111,16 @@ def _view(
     step = np.array(patch.shape[1::-1]) / small.shape[1::-1]
     from_small = np.column_stack([linear * step, linear @ (corner + (step - 1) / 2) + shift])
     return cv2.warpAffine(small, from_small, (side, side)), np.column_stack([linear, shift])
+
+
+def _frame_tightly(tile: Array, dice: Array, rng: Rng) -> None:
+    """Black out all but the die nearest the middle, as if it filled its picture."""
+    x, y, size, _ = dice[np.hypot(*(dice[:, :2] - len(tile) / 2).T).argmin()]
+    reach = size * rng.uniform(0.65, 1.1, (2, 2))
+    (left, top), (right, bottom) = np.maximum((x, y) + reach * ((-1,), (1,)), 0).astype(int)
+    tile[:top], tile[bottom:], tile[:, :left], tile[:, right:] = 0, 0, 0, 0
+    cut_off = (np.abs(dice[:, :2] - (x, y)) > 0.5 * size).any(axis=1)
+    dice[cut_off, 3] = 0
 
 
 def _marks(dice: Array, side: int, trust: float, exact: bool) -> Array:

@@ -1,69 +1,82 @@
-"""The training loop: seeded by step, so that a run resumed from its checkpoint is the same run."""
+"""Trains one net, a step at a time, on a GPU if there is one."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
+from typing import Any
 
-import numpy as np
 import torch
 from torch import nn
 
-from training.losses import Loss
+from training.losses import Batch, Loss
 from training.muon import Muon
-from training.render.records import Array, Rng
 
-_SAVE_EVERY = 200
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+_WARM_UP_STEPS = 150
+_STEPS_BEFORE_RECORDING = 3  # In which cuDNN chooses its kernels and the optimisers allocate.
 
 
 @dataclass(frozen=True, slots=True)
-class Schedule:
-    """The learning rate climbs to `rate`, holds for a third of the steps, then falls to nothing."""
+class Course:
+    """How one net learns, and from which kind of `samples`.
 
-    steps: int
+    A `pretrained` net takes AdamW's small steps throughout, so as to keep what it knows.
+    """
+
+    net: Callable[[], nn.Module]
+    loss: Loss
+    samples: str
     batch: int
     rate: float
-
-    def rate_at(self, step: int) -> float:
-        return self.rate * min((step + 1) / 100, 1, 1.5 * (1 - step / self.steps))
+    pretrained: bool = False
 
 
-def fit(
-    net: nn.Module,
-    draw: Callable[[Rng, int], dict[str, Array]],
-    loss: Loss,
-    schedule: Schedule,
-    seed: tuple[int, ...],
-    checkpoint: Path,
-    report: Callable[[int, str], None],
-) -> None:
-    """Train `net` in place, going on from `checkpoint` if it exists."""
-    net.to(memory_format=torch.channels_last).train()
-    kernels = [p for p in net.parameters() if p.ndim > 1 and len(p) > 16 and p.shape[1] > 3]
-    rest = [p for p in net.parameters() if not any(p is kernel for kernel in kernels)]
-    optimisers = [Muon(kernels), torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=0.0)]
-    start = 0
-    if checkpoint.exists():
-        saved = torch.load(checkpoint)
-        start = saved["step"]
-        for part, state in zip((net, *optimisers), saved["states"], strict=True):
-            part.load_state_dict(state)
-    # Half-width floats double the speed where the processor has them, and crawl where it has not.
-    halves = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-    running: dict[str, float] = {}
-    for step in range(start, schedule.steps):
-        drawn = draw(np.random.default_rng((*seed, step)), schedule.batch)
-        with torch.autocast("cpu", torch.bfloat16, enabled=halves):
-            parts = loss(net, {name: torch.from_numpy(array) for name, array in drawn.items()})
-        net.zero_grad()
-        sum(parts.values(), torch.zeros(())).backward()
-        for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = schedule.rate_at(step)
-            with torch.autocast("cpu", torch.bfloat16, enabled=halves):
+class Learner:
+    """A net in training. `losses` are the parts of its loss, as running means."""
+
+    def __init__(self, net: nn.Module, course: Course, draw: Callable[[], Batch]) -> None:
+        self.net = net.to(DEVICE, memory_format=torch.channels_last).train()
+        self.losses: Batch = {}
+        self._course, self._draw, self._steps = course, draw, 0
+        self._rate = torch.zeros((), device=DEVICE)
+        kernels = [p for p in net.parameters() if p.ndim > 1 and len(p) > 16 and p.shape[1] > 3]
+        kernels = [] if course.pretrained else kernels
+        rest = [p for p in net.parameters() if not any(p is kernel for kernel in kernels)]
+        adam = torch.optim.AdamW(
+            rest, self._rate, (0.9, 0.98), weight_decay=0.0, capturable=DEVICE == "cuda"
+        )
+        self._optimisers = [adam, Muon(kernels, self._rate)] if kernels else [adam]
+        self._stream = torch.cuda.Stream() if DEVICE == "cuda" else None
+        self._graph: Any = None
+
+    def step(self, share: float) -> None:
+        """Take a step at this share of the course's rate.
+
+        The nets are so small that a GPU would wait on Python. So a step is recorded as a CUDA
+        graph, and the nets replay theirs side by side, each on its own stream.
+        """
+        self._steps += 1
+        with torch.cuda.stream(self._stream):
+            self._rate.fill_(self._course.rate * min(share, self._steps / _WARM_UP_STEPS))
+            if self._stream is None or self._steps <= _STEPS_BEFORE_RECORDING:
+                self._descend()
+                return
+            if self._graph is None:
+                self._graph = torch.cuda.CUDAGraph()
+                self.net.zero_grad()
+                with torch.cuda.graph(self._graph, stream=self._stream):
+                    self._descend()
+            self._graph.replay()
+
+    def _descend(self) -> None:
+        # Half-width floats double the speed where a processor has them, and crawl where it has not.
+        halves = DEVICE == "cuda" or bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+        batch = self._draw()
+        with torch.autocast(DEVICE, torch.bfloat16, enabled=halves, cache_enabled=False):
+            parts = self._course.loss(self.net, batch)
+        self.net.zero_grad()
+        torch.stack(list(parts.values())).sum().backward()
+        with torch.autocast(DEVICE, torch.bfloat16, enabled=halves, cache_enabled=False):
+            for optimiser in self._optimisers:
                 optimiser.step()
         for name, part in parts.items():
-            running[name] = 0.99 * running.get(name, part.item()) + 0.01 * part.item()
-        report(step + 1, " ".join(f"{name} {value:.3f}" for name, value in running.items()))
-        if (step + 1) % _SAVE_EVERY == 0 or step + 1 == schedule.steps:
-            states = [part.state_dict() for part in (net, *optimisers)]
-            torch.save({"step": step + 1, "states": states}, checkpoint.with_suffix(".partial"))
-            checkpoint.with_suffix(".partial").replace(checkpoint)
+            self.losses.setdefault(name, part.detach().clone()).lerp_(part.detach(), 0.02)

@@ -6,7 +6,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from dicelens.vision.detect.pips import OTHER_DIE
 from training.finder_data import BLANK_WEIGHT, HEAT, LOG_SIZE, OFFSET_X, PLACE_WEIGHT
+from training.reader_data import READERS_PART
 
 Batch = dict[str, Tensor]
 Loss = Callable[[nn.Module, Batch], dict[str, Tensor]]
@@ -27,8 +29,15 @@ def finder_loss(net: nn.Module, batch: Batch) -> dict[str, Tensor]:
 
 def reader_loss(net: nn.Module, batch: Batch) -> dict[str, Tensor]:
     """Cross-entropy over the classes that a crop may be, with the pose and the maps where known."""
-    logits, pose, maps = (out.float() for out in net(batch["pixels"], batch["up"]))
+    logits, pose, maps = (out.float() for out in net(batch["pixels"][READERS_PART], batch["up"]))
+    allowed = batch["allowed"]
+    other = allowed[:, OTHER_DIE:].amax(1, keepdim=True)
+    batch = batch | {"allowed": torch.cat([allowed[:, :OTHER_DIE], other], 1)}
     return _class_and_pose(logits, pose, batch) | {"maps": _maps(maps, batch, (2, 5, 2, 25))}
+
+
+def verifier_loss(net: nn.Module, batch: Batch) -> dict[str, Tensor]:
+    return {"class": _class(net(batch["pixels"]).float(), batch["allowed"])}
 
 
 def shape_loss(net: nn.Module, batch: Batch) -> dict[str, Tensor]:
@@ -39,7 +48,7 @@ def shape_loss(net: nn.Module, batch: Batch) -> dict[str, Tensor]:
     counts = target[:, 1].flatten(1)
     logs = planes[:, 1].flatten(1).log_softmax(1)
     error = functional.smooth_l1_loss(planes[:, 2:], target[:, 2:], reduction="none", beta=0.05)
-    error = (error * torch.tensor((0.4, 0.4, 1.5, 1, 1))[:, None, None]).sum(1)
+    error = _weighed(error, (0.4, 0.4, 1.5, 1, 1))
     return _class_and_pose(logits, pose, batch) | {
         "maps": _maps(maps, batch, (1, 2, 1)),
         "heat": 10 * (heat.mean((1, 2)) * known).mean(),
@@ -54,16 +63,25 @@ def numeral_loss(net: nn.Module, batch: Batch) -> dict[str, Tensor]:
 
 
 def _class_and_pose(logits: Tensor, pose: Tensor, batch: Batch) -> dict[str, Tensor]:
-    logs = logits.log_softmax(1)
-    wrong = -torch.logsumexp(logs - 1e4 * (1 - batch["allowed"]), 1)
     error = functional.smooth_l1_loss(pose, batch["pose"], reduction="none", beta=0.03)
     return {
-        # The small pull towards every class keeps a few wrong labels from being learnt by heart.
-        "class": wrong.mean() - 0.002 * logs.mean(),
+        "class": _class(logits, batch["allowed"]),
         "pose": (error * batch["pose_known"]).sum(1).mean(),
     }
 
 
+def _class(logits: Tensor, allowed: Tensor) -> Tensor:
+    logs = logits.log_softmax(1)
+    wrong = -torch.logsumexp(logs - 1e4 * (1 - allowed), 1)
+    # The small pull towards every class keeps a few wrong labels from being learnt by heart.
+    return wrong.mean() - 0.002 * logs.mean()
+
+
+def _weighed(parts: Tensor, weights: tuple[float, ...]) -> Tensor:
+    """The sum over the second axis. A tensor of the weights could not be made in a CUDA graph."""
+    return torch.stack([w * part for w, part in zip(weights, parts.unbind(1), strict=True)]).sum(0)
+
+
 def _maps(maps: Tensor, batch: Batch, weights: tuple[float, ...]) -> Tensor:
     each = functional.binary_cross_entropy_with_logits(maps, batch["maps"], reduction="none")
-    return (each.mean((2, 3)) * batch["maps_known"][:, None] * torch.tensor(weights)).sum(1).mean()
+    return (_weighed(each.mean((2, 3)), weights) * batch["maps_known"]).mean()

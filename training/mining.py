@@ -35,24 +35,20 @@ class Mined:
     hard: frozenset[tuple[str, int]] = frozenset()
 
 
-def mine(
-    photos: Sequence[Photo],
-    scenes: Sequence[Scene],
-    nets: Nets,
-    out: Path,
-    report: Callable[[int], None],
+def mine_photos(
+    photos: Sequence[Photo], nets: Nets, out: Path, report: Callable[[int], None]
 ) -> None:
-    """Write each photo's exact dice and numerals, and every picture's false finds and hard dice."""
+    """Write each photo's exact dice and numerals, its false finds and its hard dice."""
     found = {}
-    for done, photo in enumerate([*photos, *_as_photos(scenes)], 1):
+    for done, photo in enumerate(photos, 1):
         if photo.source == "other-dice":
             dice = _lone_die(photo, nets)
         else:
-            dice = photo.dice if photo.placed else _exact_places(photo, nets.reader)
+            dice = _exact_places(photo, nets.reader)
         # Dice lie unlabelled beside the trays, and would be mined as false.
         searched = photo.source not in ("trays", "other-dice") and not len(photo.numeral_dice)
         found[photo.name] = {
-            "dice": [] if photo.placed else dice.tolist(),
+            "dice": dice.tolist(),
             "numerals": [_top_numeral(photo, die, nets) for die in photo.numeral_dice],
             "false": _false_finds(photo, dice, nets) if searched else [],
             "hard": _hard_dice(photo, dice, nets.reader, np.random.default_rng(done)),
@@ -62,15 +58,23 @@ def mine(
     out.with_suffix(".partial").replace(out)
 
 
-def load_mined(photos: Sequence[Photo], scenes: Sequence[Scene], files: Sequence[Path]) -> Mined:
-    """What `mine` wrote in each round so far."""
+def mine_scenes(scenes: Sequence[Scene], nets: Nets) -> Mined:
+    """The false finds and the hard dice of renders, which are named by their place in the list."""
+    pictures, rng = _as_photos(scenes), np.random.default_rng(0)
+    false = [(one, Spot(*at)) for one in pictures for at in _false_finds(one, one.dice, nets)]
+    hard = [(one.name, n) for one in pictures for n in _hard_dice(one, one.dice, nets.reader, rng)]
+    return Mined(pictures, false, frozenset(hard))
+
+
+def load_mined(photos: Sequence[Photo], files: Sequence[Path]) -> Mined:
+    """What `mine_photos` wrote in each round so far."""
     rounds = [json.loads(file.read_text(encoding="utf-8")) for file in files]
     if not rounds:
         return Mined(photos)
     photos = [_placed(photo, rounds[-1][photo.name]) for photo in photos]
     false = [
         (photo, Spot(*place))
-        for photo in [*photos, *_as_photos(scenes)]
+        for photo in photos
         for found in rounds
         for place in found.get(photo.name, {}).get("false", ())
     ]

@@ -17,21 +17,23 @@ _WEIGHT_DECAY = 0.06
 class Muon(torch.optim.Optimizer):
     """Steps each kernel along its momentum with the singular values evened out."""
 
-    def __init__(self, kernels: Sequence[Tensor]) -> None:
-        super().__init__(kernels, {"lr": 0.0})
+    def __init__(self, kernels: Sequence[Tensor], rate: Tensor) -> None:
+        super().__init__(kernels, {"lr": rate})
 
     def step(self, closure: None = None) -> None:
         rate = self.param_groups[0]["lr"]
+        kept = 1 - rate * _WEIGHT_DECAY
         with torch.no_grad():
             for kernel in self.param_groups[0]["params"]:
-                momentum = self.state[kernel].setdefault("momentum", torch.zeros_like(kernel))
+                if kernel not in self.state:
+                    self.state[kernel]["momentum"] = torch.zeros_like(kernel)
+                momentum = self.state[kernel]["momentum"]
                 momentum.lerp_(kernel.grad, 1 - _MOMENTUM)
                 update = evened(kernel.grad.lerp(momentum, _MOMENTUM).flatten(1))
-                kernel.mul_(1 - rate * _WEIGHT_DECAY)
+                kernel.mul_(kept)
                 # This factor gives steps as large as AdamW's, so that both share a schedule.
-                kernel.sub_(
-                    update.view(kernel.shape), alpha=0.2 * rate * math.sqrt(max(update.shape))
-                )
+                factor = 0.2 * math.sqrt(max(update.shape))
+                kernel.addcmul_(update.view(kernel.shape), rate, value=-factor)
 
 
 def evened(matrix: Tensor) -> Tensor:
@@ -41,5 +43,7 @@ def evened(matrix: Tensor) -> Tensor:
     matrix = matrix / matrix.norm().clamp(min=1e-7)
     for _ in range(5):
         gram = matrix @ matrix.T
-        matrix = torch.addmm(matrix, 2.0315 * gram @ gram - 4.775 * gram, matrix, beta=3.4445)
+        matrix = torch.addmm(
+            matrix, gram.addmm(gram, gram, beta=-4.775, alpha=2.0315), matrix, beta=3.4445
+        )
     return matrix

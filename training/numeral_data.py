@@ -55,7 +55,7 @@ class NumeralData:
     def batch(self, rng: Rng, size: int) -> dict[str, Array]:
         samples = np.zeros(size, SAMPLE)
         for sample, pick in zip(samples, rng.random(size), strict=True):
-            real = pick < 0.13 and bool(self.real)
+            real = pick < 0.06 and bool(self.real)
             among = self.real if real else self.rendered[np.searchsorted(self.shares, rng.random())]
             _close_up(sample, rng, *among[int(rng.integers(len(among)))])
             sample["pose_known"] *= not real

@@ -11,7 +11,7 @@ import numpy as np
 
 from dicelens.vision.detect.pips import OTHER_DIE
 from dicelens.vision.types import Spot
-from training.render.records import NUMERAL, Array
+from training.render.records import NUMERAL, Array, Record
 
 UNREADABLE = -1
 RENDERS = "renders"  # The source of a render that stands in for a photo.
@@ -44,6 +44,10 @@ class Photo:
     @property
     def source(self) -> str:
         return self.name.split("/")[0]
+
+    def sides_of(self, die: Record) -> int:
+        """Those of one of its numeral dice, or 0 for a d4 that is a bar, which is not read."""
+        return 0 if (self.source, die["sides"]) == ("black-tray", 4) else int(die["sides"])
 
 
 FalseFind = tuple[Photo, Spot]  # A place where the finder saw a die, and there is none.

@@ -1,4 +1,4 @@
-"""Makes the 8-bit copy of an exported net."""
+"""Turns an exported net into one that runs in 8 bits."""
 
 import tempfile
 from collections.abc import Iterable
@@ -10,19 +10,26 @@ import onnxruntime
 from onnxruntime.quantization import CalibrationDataReader, QuantFormat, QuantType, quantize_static
 
 from training.nets import PIXEL_MIDDLE, PIXEL_SPREAD
+from training.reader_data import READERS_PART
 from training.render.records import Array
 
 
 class _Batches(CalibrationDataReader):
     def __init__(self, batches: Iterable[dict[str, Array]]) -> None:
-        self._feeds = ({key: b[key] for key in b if key in ("pixels", "up")} for b in batches)
+        self._feeds = (
+            {"pixels": batch["pixels"][READERS_PART][n : n + 64], "up": batch["up"][n : n + 64]}
+            if "up" in batch
+            else {"pixels": batch["pixels"][n : n + 4]}
+            for batch in batches
+            for n in range(0, len(batch["pixels"]), 64 if "up" in batch else 4)
+        )
 
     def get_next(self) -> dict[str, Array] | None:
         return next(self._feeds, None)
 
 
-def quantise(net: Path, out: Path, batches: Iterable[dict[str, Array]]) -> None:
-    """Write `net` with 8-bit convolutions, their ranges set by batches of typical pixels."""
+def quantise(net: Path, batches: Iterable[dict[str, Array]]) -> None:
+    """Rewrite `net` with 8-bit convolutions, their ranges set by batches of typical pixels."""
     with tempfile.TemporaryDirectory() as scratch:
         folded = Path(scratch) / "folded.onnx"
         options = onnxruntime.SessionOptions()
@@ -60,4 +67,4 @@ def quantise(net: Path, out: Path, batches: Iterable[dict[str, Array]]) -> None:
         transpose, *_, quantised = model.graph.node[start : start + 5]
         transpose.output[0] = quantised.output[0]
         del model.graph.node[start + 1 : start + 5]
-    onnx.save(model, out)
+    onnx.save(model, net)

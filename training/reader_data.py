@@ -1,4 +1,4 @@
-"""Batches for the reader: dice from renders and photos, and crops that only look like dice."""
+"""Batches for the readers and the verifier: dice, and crops that only look like dice."""
 
 import math
 from collections.abc import Collection, Sequence
@@ -6,8 +6,15 @@ from collections.abc import Collection, Sequence
 import cv2
 import numpy as np
 
-from dicelens.vision.detect.crops import CROP_SIDE, cut
-from dicelens.vision.detect.pips import CLASSES, NO_DIE, OTHER_DIE
+from dicelens.vision.detect.pips import NO_DIE, OTHER_DIE, VALUES
+from dicelens.vision.detect.verifier import (
+    CLASS_OF_SIDES,
+    CLASSES,
+    MARGIN,
+    SIDE,
+    UNREAD_DIE,
+    cut_wide,
+)
 from dicelens.vision.types import Spot
 from training.crops import (
     OVERHEAD_LEAN,
@@ -27,9 +34,9 @@ from training.wear import wear
 
 SAMPLE = np.dtype(
     [
-        ("pixels", "u1", (CROP_SIDE, CROP_SIDE, 3)),
+        ("pixels", "u1", (SIDE, SIDE, 3)),
         ("up", "f4", 3),
-        ("allowed", "f4", len(CLASSES)),  # One for each class that the crop may be.
+        ("allowed", "f4", len(CLASSES)),  # One for each of the verifier's classes that it may be.
         ("pose", "f4", 5),
         ("pose_known", "f4", 5),
         ("maps", "f4", (4, 32, 32)),
@@ -37,6 +44,7 @@ SAMPLE = np.dtype(
     ],
     align=True,
 )
+READERS_PART = np.s_[..., MARGIN:-MARGIN, MARGIN:-MARGIN, :]
 _CELLS = np.arange(32, dtype=np.float32)
 _SOURCE_WEIGHTS = {
     "lightbox": 1.3,
@@ -48,6 +56,7 @@ _SOURCE_WEIGHTS = {
     "lamp-box": 4,
     "red-casino": 3,
 }
+_MANY_MINED = 30  # Fewer false finds in the renders get less than their full share.
 _HARD_WEIGHT = 4  # A die that the last reader doubted is drawn this much more often.
 
 
@@ -74,7 +83,7 @@ class ReaderData:
                 kind, fair = labels["kind"][index], labels["visible"][index] > 0.85
                 doubted = are_dice(labels)[index] and (f"{RENDERS}/{n}", places[index]) in hard
                 self.rendered[kind] += [(n, int(index))] * (_HARD_WEIGHT if doubted and fair else 1)
-        self.real = [(photo, die) for photo in photos for die in photo.dice]
+        self.real = [(photo, n) for photo in photos for n in range(len(photo.dice))]
         weights = np.array(
             [
                 _SOURCE_WEIGHTS.get(photo.source, 1)
@@ -89,14 +98,14 @@ class ReaderData:
     def batch(self, rng: Rng, size: int) -> dict[str, Array]:
         samples = np.zeros(size, SAMPLE)
         for sample, pick in zip(samples, rng.random(size), strict=True):
-            if pick < 0.5:
-                self._rendered_die(sample, rng, Kind.PIP_DIE if pick < 0.43 else Kind.OTHER_DIE)
+            if pick < 0.53:
+                self._rendered_die(sample, rng, Kind.PIP_DIE if pick < 0.4 else Kind.OTHER_DIE)
             elif pick < 0.66:
                 self._real_die(sample, rng)
-            elif pick < 0.78:
+            elif pick < 0.85 - 0.08 * min(1, len(self.mined_renders) / _MANY_MINED):
                 self._rendered_blank(sample, rng)
             else:
-                self._blank(sample, rng, self.mined_renders if pick < 0.89 else self.mined_photos)
+                self._blank(sample, rng, self.mined_renders if pick < 0.85 else self.mined_photos)
             if sample["allowed"][NO_DIE] and rng.random() < 0.25:  # Being told proves no die.
                 sample["up"] = (*rng.normal(0, 0.4, 2), 1)
         return as_batch(samples)
@@ -117,7 +126,7 @@ class ReaderData:
         lean = math.hypot(*label["lean"])
         told = not label["cocked"] and rng.random() < (0.5 if lean > OVERHEAD_LEAN else 0.15)
         to_picture = any_view(spot, rng, free=lean < OVERHEAD_LEAN or (told and rng.random() < 0.7))
-        clean = tightly_framed(cut(scene.image_rgb, to_picture), rng, 24)
+        clean = tightly_framed(cut_wide(scene.image_rgb, to_picture), rng, 24)
         sample["pixels"] = worn(clean, rng)
         to_crop = cv2.invertAffineTransform(to_picture)
         set_place(sample, to_crop, true, spot)
@@ -125,7 +134,7 @@ class ReaderData:
         if told:
             sample["up"] = (*(sample["pose"][3:] + rng.normal(0, 0.12, 2)), 1)
         if kind == Kind.OTHER_DIE:
-            sample["allowed"][OTHER_DIE] = 1
+            sample["allowed"][CLASS_OF_SIDES.get(label["sides"], UNREAD_DIE)] = 1
             return
         sample["allowed"][label["value"]] = 1
         sample["pose_known"][3:] = 1
@@ -134,20 +143,21 @@ class ReaderData:
         if _pip_contrast(sample) < 22:
             sample["pixels"] = clean
             if _pip_contrast(sample) < 12:
-                sample["allowed"][1:7] = 1
+                sample["allowed"][VALUES] = 1
         pips = label["pips"][~np.isnan(label["pips"][:, 0])]
         pips = (pips @ to_crop[:, :2].T + to_crop[:, 2] - 0.5) / 2
         bumps = np.exp(-((_CELLS - pips[:, :, None]) ** 2) / (2 * 0.8**2))
         sample["maps"][3] = np.minimum(bumps[:, 1].T @ bumps[:, 0], 1)
 
     def _real_die(self, sample: Record, rng: Rng) -> None:
-        photo, die = self.real[int(np.searchsorted(self.real_shares, rng.random()))]
+        photo, index = self.real[int(np.searchsorted(self.real_shares, rng.random()))]
+        die = photo.dice[index]
         true = Spot(*die[:3].tolist())
         spot = nudged(true, rng, 0.07 if photo.placed else 0.03)
         to_picture = any_view(spot, rng, free=photo.source in ("lightbox", "trays"))
         blur = 0.2 if true.size < 30 or photo.source == "trays" else 1.2
-        sample["pixels"] = wear(cut(photo.image_rgb, to_picture), rng, blur, 0.7)
-        sample["allowed"][slice(1, 7) if die[3] == UNREADABLE else int(die[3])] = 1
+        sample["pixels"] = wear(cut_wide(photo.image_rgb, to_picture), rng, blur, 0.7)
+        sample["allowed"][_classes_of(photo, index)] = 1
         if photo.placed:
             set_place(sample, cv2.invertAffineTransform(to_picture), true, spot)
             sample["pose_known"] *= 0.5
@@ -156,6 +166,8 @@ class ReaderData:
         while True:
             pick = rng.random()
             kind = Kind.DOMINO if pick < 0.25 else Kind.CLUTTER if pick < 0.7 else Kind.PIP_DIE
+            if not self.rendered[kind]:
+                continue
             scene, index = self._any(rng, kind)
             labels, label = scene.labels, scene.labels[index]
             spot = Spot(float(label["x"]), float(label["y"]), float(label["size"]))
@@ -173,24 +185,35 @@ class ReaderData:
             near = np.hypot(dice["x"] - spot.x, dice["y"] - spot.y) < 0.85 * dice["size"]
             if not (alike & near).any() and 0 < min(spot.x, spot.y) <= max(spot.x, spot.y) < 383:
                 break
-        sample["pixels"] = worn(cut(scene.image_rgb, any_view(spot, rng, free=True)), rng)
+        sample["pixels"] = worn(cut_wide(scene.image_rgb, any_view(spot, rng, free=True)), rng)
         sample["allowed"][NO_DIE] = 1
 
     def _blank(self, sample: Record, rng: Rng, mined: Sequence[FalseFind]) -> None:
-        if mined and rng.random() < 0.92:
+        if mined and rng.random() < 0.85:
             photo, spot = mined[int(rng.integers(len(mined)))]
-            spot = nudged(spot, rng, 0.08)
+            spot = nudged(spot, rng, 0.12)
         else:
             photo = self.empty[int(rng.integers(len(self.empty)))]
             y, x = (rng.random(2) * photo.image_rgb.shape[:2]).tolist()
             spot = Spot(x, y, math.exp(rng.uniform(2.5, 4.8)))
-        sample["pixels"] = wear(cut(photo.image_rgb, any_view(spot, rng, free=True)), rng, 1.0, 0.7)
-        sample["allowed"][NO_DIE], sample["allowed"][OTHER_DIE] = 1, not photo.fully_labelled
+        crop = cut_wide(photo.image_rgb, any_view(spot, rng, free=True))
+        sample["pixels"] = wear(tightly_framed(crop, rng, 28), rng, 1.0, 0.8)
+        sample["allowed"][NO_DIE], sample["allowed"][OTHER_DIE:] = 1, not photo.fully_labelled
+
+
+def _classes_of(photo: Photo, index: int) -> slice | int:
+    """Those that a photo's die may be. Its numeral dice come last."""
+    kind, among_numerals = int(photo.dice[index, 3]), index - len(photo.dice)
+    if kind != OTHER_DIE:
+        return VALUES if kind == UNREADABLE else kind
+    if -among_numerals > len(photo.numeral_dice):
+        return slice(OTHER_DIE, None)
+    return CLASS_OF_SIDES.get(photo.sides_of(photo.numeral_dice[among_numerals]), UNREAD_DIE)
 
 
 def _pip_contrast(sample: Record) -> float:
     """The distance in RGB between the top face's mean colour and its pips'."""
-    half = cv2.resize(sample["pixels"], (32, 32)).reshape(-1, 3)
+    half = cv2.resize(sample["pixels"][READERS_PART], (32, 32)).reshape(-1, 3)
     masks = sample["maps"][:2].reshape(2, -1)
     top, pips = masks @ half / (masks.sum(axis=1, keepdims=True) + 1e-3)
     return float(np.linalg.norm(top - pips))

@@ -1,66 +1,50 @@
 """The rounds that make the shipped nets, as jobs that skip whatever is already done."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+import os
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import cv2
 import numpy as np
 import torch
 from torch import nn
+from torch.utils.data import DataLoader
 
 from dicelens.models.config import SHIPPED
-from training import losses
+from training import losses, nets
 from training.export import export, restore
-from training.finder_data import FinderData
-from training.fitting import Schedule, fit
-from training.mining import Mined, load_mined, mine
-from training.nets import Finder, NumeralNet, Reader, ShapeNet
-from training.numeral_data import NumeralData
+from training.fitting import DEVICE, Course, Learner
+from training.harvests import Harvests
+from training.mining import load_mined, mine_photos
+from training.mobilenet import load_pretrained
 from training.photos import ground_photos, load_photos
 from training.quantise import quantise
-from training.reader_data import ReaderData
-from training.render.records import Array, Rng
-from training.render.scene import Scene
+from training.render.scene import render
 from training.render.staging import any_stage
-from training.scenes import SHARD_SCENES, load_scenes, render_shard
-from training.shape_data import ShapeData
+from training.replay import Replay
 from training.thresholds import nets_in, set_thresholds
 
+Harvest = dict[str, losses.Batch]
 Report = Callable[[int, int, str], None]  # Steps done, steps in all, and a note.
-NETS: dict[str, tuple[Callable[[], nn.Module], losses.Loss]] = {
-    "finder": (Finder, losses.finder_loss),
-    "reader": (Reader, losses.reader_loss),
-    "shapes": (ShapeNet, losses.shape_loss),
-    "numerals": (NumeralNet, losses.numeral_loss),
+COURSES = {
+    "finder": Course(nets.Finder, losses.finder_loss, "finder", 64, 2e-3),
+    "finder-live": Course(nets.LiveFinder, losses.finder_loss, "finder", 96, 3e-3),
+    "reader": Course(nets.Reader, losses.reader_loss, "reader", 512, 2e-3),
+    "reader-live": Course(nets.LiveReader, losses.reader_loss, "reader", 512, 3e-3),
+    "verifier": Course(nets.Verifier, losses.verifier_loss, "reader", 192, 5e-4, pretrained=True),
+    "shapes": Course(nets.ShapeNet, losses.shape_loss, "shapes", 448, 2.5e-3),
+    "numerals": Course(nets.NumeralNet, losses.numeral_loss, "numerals", 768, 2.5e-3),
 }
-_LIVE_COPIES = {"finder": 4, "reader": 16}  # The nets that get one, with the size of a batch.
-STORES = ("pips", "numerals")  # The kinds of scene.
-_HELD_OUT_SHARDS = 2  # Of each kind.
-
-
-@dataclass(frozen=True, slots=True)
-class Round:
-    """Each round after the first starts from the last one's nets, and from what they mined.
-
-    It trains on so many `shards` of each kind of scene.
-    """
-
-    shards: int
-    schedules: Mapping[str, Schedule]
-
-
-def _round(shards: int, rate: float, *steps: int) -> Round:
-    each = zip(NETS, steps, (16, 96, 64, 128), strict=True)
-    return Round(shards, {name: Schedule(count, batch, rate) for name, count, batch in each})
-
-
-ROUNDS = (
-    _round(12, 4e-3, 2500, 3000, 4000, 3600),
-    _round(16, 3e-3, 7000, 8000, 8000, 8000),
-    _round(32, 2e-3, 12000, 12000, 12000, 12000),
-)
+ROUNDS = (1200, 2000)  # In harvests. Each round starts from the last one's nets.
+_LEAST_STEPS = 6  # For each harvest. A GPU takes more while it waits for the next.
+_HARVESTS_HELD = 200
+_SAVE_EVERY = 50  # Harvests.
+_HELD_OUT_SCENES = 500  # Of each kind.
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +52,7 @@ class Run:
     """One training run, kept in the folder `work`. Rounds count from 1.
 
     With `from_shipped`, the last round starts from the shipped nets and the others are left out.
-    `share` shortens every schedule and every shard of scenes.
+    `share` is that of the usual work. A round that would outlast `minutes` is brought to its end.
     """
 
     photos: Sequence[Path]
@@ -76,87 +60,145 @@ class Run:
     seed: int = 0
     from_shipped: bool = False
     share: float = 1.0
+    minutes: float = math.inf
 
     def nets_of(self, number: int) -> Path:
         """The folder of a round's exported nets."""
         skipped = self.from_shipped and number < len(ROUNDS)
         return SHIPPED if skipped else self.work / f"round-{number}"
 
-    def render(self, store: str, number: int, report: Report) -> None:
-        self._render(store, ROUNDS[number - 1].shards, report, held_out=False)
-
     def mine(self, number: int, report: Report) -> None:
         out = self.work / f"mined-{number}.json"
         if number > 1 and not out.exists():
-            photos, scenes = load_photos(self.photos), self._scenes("pips", number)
-            total, nets = len(photos) + len(scenes), nets_in(self.nets_of(number - 1))
-            mine(photos, scenes, nets, out, lambda done: report(done, total, ""))
+            photos, last = load_photos(self.photos), nets_in(self.nets_of(number - 1))
+            mine_photos(photos, last, out, lambda done: report(done, len(photos), ""))
 
-    def train(self, name: str, number: int, report: Report) -> None:
-        out = self.nets_of(number) / f"{name}.onnx"
-        if out.exists():
-            return
+    def train(self, number: int, report: Report) -> None:
+        """All nets learn side by side, while the other cores render and cut their samples."""
+        total, started = math.ceil(ROUNDS[number - 1] * self.share**0.67), time.monotonic()
+        checkpoint = self._checkpoint(number)
+        done, states = torch.load(checkpoint) if checkpoint.exists() else (0, {})
         torch.manual_seed(self.seed)
-        (make, loss), schedule = NETS[name], ROUNDS[number - 1].schedules[name]
-        net, schedule = make(), replace(schedule, steps=math.ceil(schedule.steps * self.share))
-        if number > 1:
-            restore(net, self.nets_of(number - 1) / out.name)
-        fit(
-            net,
-            self._batches(name, number),
-            loss,
-            schedule,
-            (self.seed, number - 1),
-            self.work / f"{name}-{number}.pt",
-            lambda step, note: report(step, schedule.steps, note),
-        )
-        out.parent.mkdir(exist_ok=True)
-        export(net, out)
+        torch.backends.cudnn.benchmark = True
+        replays = {
+            course.samples: Replay(self._scaled(_HARVESTS_HELD)) for course in COURSES.values()
+        }
+        learners = {}
+        for name, course in COURSES.items():
+            net = self._starting_net(name, number)
+            net.load_state_dict(states.get(name, net.state_dict()))
+            draw = partial(replays[course.samples].draw, self._scaled(course.batch))
+            learners[name] = Learner(net, course, draw)
+        cores, first = max(1, (os.cpu_count() or 1) - 1), done
+        harvests = DataLoader(
+            self._harvests(number), None, sampler=range(done, total), num_workers=cores,
+            worker_init_fn=_on_one_thread,
+        )  # fmt: skip
+        for done, (harvest, next_is_ready) in enumerate(_ahead(harvests), first + 1):
+            _add(harvest, replays)
+            hurried = first + (total - first) * (time.monotonic() - started) / 60 / self.minutes
+            # The rate holds for a third of a round, and then falls to nothing.
+            share = min(1, max(0, 1.5 * (1 - max(done, hurried) / (total + 1))))
+            _take_steps(learners, share, _LEAST_STEPS)
+            while not next_is_ready():
+                _take_steps(learners, share, 2)
+            report(done, total, _note(learners))
+            if hurried >= total:
+                break
+            if done % _SAVE_EVERY == 0:
+                _save(checkpoint, done, learners)
+        _save(checkpoint, total, learners)
 
-    def live_copies(self, number: int, report: Report) -> None:
-        rng, nets = np.random.default_rng(self.seed), self.nets_of(number)
-        for done, (name, size) in enumerate(_LIVE_COPIES.items(), 1):
-            draw = self._batches(name, number)
-            typical = (draw(rng, size) for _ in range(max(2, round(40 * self.share))))
-            quantise(nets / f"{name}.onnx", nets / f"{name}-live.onnx", typical)
-            report(done, len(_LIVE_COPIES), "")
+    def export(self, number: int, report: Report) -> None:
+        folder, (_, states) = self.nets_of(number), torch.load(self._checkpoint(number))
+        folder.mkdir(exist_ok=True)
+        harvests = self._harvests(number)
+        typical = [harvests[n] for n in range(math.ceil(3 * self.share))]
+        for done, (name, course) in enumerate(COURSES.items(), 1):
+            net, path = course.net(), folder / f"{name}.onnx"
+            net.load_state_dict(states[name])
+            export(net, path)
+            if name.endswith("-live"):
+                quantise(path, (harvest[course.samples] for harvest in typical))
+            report(done, len(COURSES), "")
 
     def thresholds(self, number: int, report: Report) -> None:
-        scenes = []
-        for store in STORES:
-            self._render(store, _HELD_OUT_SHARDS, report, held_out=True)
-            scenes += load_scenes(self.work / "scenes" / f"held-{store}")
-        photos = load_photos(self.photos, holding_out=True)
-        total = 3 * len(photos) + len(scenes)
-        set_thresholds(photos, scenes, self.nets_of(number), lambda done: report(done, total, ""))
+        rng = np.random.default_rng((self.seed, 0))
+        grounds = ground_photos(self.photos, holding_out=True)
+        count = 2 * math.ceil(_HELD_OUT_SCENES * self.share**0.67)
+        stages = (any_stage(rng, grounds, numerals=n % 2 > 0, held_out=True) for n in range(count))
+        photos, folder = load_photos(self.photos, holding_out=True), self.nets_of(number)
+        total = 3 * len(photos) + count
+        set_thresholds(photos, map(render, stages), folder, lambda done: report(done, total, ""))
 
-    def _render(self, store: str, shards: int, report: Report, *, held_out: bool) -> None:
-        folder = self.work / "scenes" / (f"held-{store}" if held_out else store)
-        grounds, numerals = ground_photos(self.photos, holding_out=held_out), store == "numerals"
-        stage = partial(any_stage, photos=grounds, numerals=numerals, held_out=held_out)
-        size = math.ceil(SHARD_SCENES * self.share)
-        for shard in range(shards):
-            render_shard(folder, (self.seed, numerals, held_out), shard, stage, size)
-            report(shard + 1, shards, "")
+    def _starting_net(self, name: str, number: int) -> nn.Module:
+        """The 8-bit live nets cannot be restored, so a run from the shipped ones trains new."""
+        net = COURSES[name].net()
+        if (last := self._checkpoint(number - 1)).exists():
+            net.load_state_dict(torch.load(last)[1][name])
+        elif self.from_shipped and not name.endswith("-live"):
+            restore(net, SHIPPED / f"{name}.onnx")
+        elif isinstance(net, nets.Verifier):
+            load_pretrained(net.backbone)
+        return net
 
-    def _scenes(self, store: str, number: int) -> list[Scene]:
-        return load_scenes(self.work / "scenes" / store, ROUNDS[number - 1].shards)
-
-    def _batches(self, name: str, number: int) -> Callable[[Rng, int], dict[str, Array]]:
-        pips, numerals = (self._scenes(store, number) for store in STORES)
+    def _harvests(self, number: int) -> Harvests:
         files = [self.work / f"mined-{n}.json" for n in range(number + 1)]
-        mined = load_mined(load_photos(self.photos), pips, [f for f in files if f.exists()])
-        return batches(name, pips, numerals, mined)
+        mined = load_mined(load_photos(self.photos), [file for file in files if file.exists()])
+        last = self.nets_of(number - 1) if number > 1 else None
+        if last:
+            nets_in(last)
+        seed = (self.seed, number)
+        return Harvests(ground_photos(self.photos), mined, last, seed, self.share**0.33)
+
+    def _scaled(self, count: int) -> int:
+        """A smaller share takes fewer harvests, and by its cube root, smaller ones and batches."""
+        return max(2, round(count * self.share**0.33))
+
+    def _checkpoint(self, number: int) -> Path:
+        return self.work / f"round-{number}.pt"
 
 
-def batches(
-    name: str, pips: Sequence[Scene], numerals: Sequence[Scene], mined: Mined
-) -> Callable[[Rng, int], dict[str, Array]]:
-    """What draws one net's batches, from the two kinds of scene and the mined photos."""
-    if name == "finder":
-        return FinderData([*pips, *numerals[: len(pips) // 4]], mined.photos, mined.false).batch
-    if name == "reader":
-        return ReaderData([*pips, *numerals], mined.photos, mined.false, mined.hard).batch
-    if name == "shapes":
-        return ShapeData([*pips, *numerals], mined.photos, mined.false).batch
-    return NumeralData(numerals, mined.photos).batch
+def _on_one_thread(_worker: int) -> None:
+    cv2.setNumThreads(1)
+
+
+def _ahead(harvests: Iterable[Harvest]) -> Iterator[tuple[Harvest, Callable[[], bool]]]:
+    """Each harvest, and a way to ask whether the next has come."""
+    fetch = partial(next, iter(harvests), None)
+    with ThreadPoolExecutor(1) as fetcher:
+        upcoming = fetcher.submit(fetch)
+        while harvest := upcoming.result():
+            upcoming = fetcher.submit(fetch)
+            yield harvest, upcoming.done
+
+
+def _take_steps(learners: dict[str, Learner], share: float, count: int) -> None:
+    for learner in [*learners.values()] * count:
+        learner.step(share)
+    _wait_for_steps()
+
+
+def _wait_for_steps() -> None:
+    if DEVICE == "cuda":
+        torch.cuda.synchronize()
+
+
+def _add(harvest: Harvest, replays: dict[str, Replay]) -> None:
+    """Between steps, so that no net draws half of an old sample and half of a new one."""
+    for kind, samples in harvest.items():
+        replays[kind].add(samples)
+    _wait_for_steps()
+
+
+def _note(learners: dict[str, Learner]) -> str:
+    return " ".join(f"{sum(one.losses.values()):.2f}" for one in learners.values())
+
+
+def _save(checkpoint: Path, done: int, learners: dict[str, Learner]) -> None:
+    states = {
+        name: {key: value.cpu() for key, value in learner.net.state_dict().items()}
+        for name, learner in learners.items()
+    }
+    torch.save((done, states), checkpoint.with_suffix(".partial"))
+    checkpoint.with_suffix(".partial").replace(checkpoint)

@@ -63,15 +63,15 @@ class ShapeData:
     def batch(self, rng: Rng, size: int) -> dict[str, Array]:
         samples = np.zeros(size, SAMPLE)
         for sample, pick in zip(samples, rng.random(size), strict=True):
-            if pick < 0.13 and self.real:
+            if pick < 0.07 and self.real:
                 self._real_die(sample, rng)
-            elif 0.13 < pick < 0.22 and self.mined:
+            elif 0.07 < pick < 0.14 and self.mined:
                 photo, spot = self.mined[int(rng.integers(len(self.mined)))]
                 to_picture = any_view(nudged(spot, rng, 0.1), rng, free=True)
                 sample["pixels"] = wear(cut(photo.image_rgb, to_picture), rng, 1.0, 0.7)
                 sample["allowed"][shapes.NO_DIE] = 1
             else:
-                kind = Kind.CLUTTER if pick > 0.93 else Kind.PIP_DIE if pick > 0.9 else None
+                kind = Kind.CLUTTER if pick > 0.95 else Kind.PIP_DIE if pick > 0.92 else None
                 self._rendered(sample, rng, Kind.OTHER_DIE if kind is None else kind)
         return as_batch(samples)
 
@@ -99,8 +99,7 @@ class ShapeData:
         photo, die = self.real[int(rng.integers(len(self.real)))]
         to_picture = any_view(_true_and_found(die, rng)[1], rng, free=photo.source == "black-tray")
         sample["pixels"] = wear(cut(photo.image_rgb, to_picture), rng, 1.5, 0.9)
-        bar = (photo.source, die["sides"]) == ("black-tray", 4)  # No tetrahedron, so not read.
-        sample["allowed"][shapes.UNREAD_DIE if bar else shapes.CLASS_OF_SIDES[die["sides"]]] = 1
+        sample["allowed"][shapes.CLASS_OF_SIDES.get(photo.sides_of(die), shapes.UNREAD_DIE)] = 1
         if die["numeral"]["height"] and die["sides"] != 4:  # Of a d4's three, just one is known.
             _set_numerals(sample, cv2.invertAffineTransform(to_picture), die["numeral"][None])
             sample["planes_known"] = 0

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -60,7 +60,7 @@ class Trial:
 
 
 def set_thresholds(
-    photos: Sequence[Photo], scenes: Sequence[Scene], folder: Path, report: Callable[[int], None]
+    photos: Sequence[Photo], scenes: Iterable[Scene], folder: Path, report: Callable[[int], None]
 ) -> None:
     """Write the config beside the nets in a folder. What is not fitted stays as it is shipped."""
     nets, trials = nets_in(folder), []
@@ -83,7 +83,7 @@ def nets_in(folder: Path) -> Nets:
 
 
 def _pictures(
-    photos: Sequence[Photo], scenes: Sequence[Scene]
+    photos: Sequence[Photo], scenes: Iterable[Scene]
 ) -> Iterator[tuple[Array, Array, bool]]:
     """Pictures, their truth, and whether they are real. Photos come whole, and small and worn."""
     rng = np.random.default_rng(0)

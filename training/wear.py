@@ -62,5 +62,8 @@ def _tone_curve(rng: Rng, strength: float) -> Array:
     light = np.minimum(_LINEAR * gains + 0.05 * rng.random() ** 6, 1) ** (
         math.exp(0.16 * gamma) / 2.2
     )
+    if rng.random() < 0.07:  # Crushed blacks, in which a dark die loses its outline.
+        black = rng.uniform(0.03, 0.22) * light[-1].min()
+        light = np.maximum(light - black, 0) / (1 - black)
     light += rng.uniform(-0.1, 0.9) * (light * light * (3 - 2 * light) - light)
     return np.asarray(light * 255 + 0.5).astype(np.uint8)[:, None]

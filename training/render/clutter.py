@@ -127,6 +127,27 @@ def _plug(style: Rng, rng: Rng) -> Record:
     return thing
 
 
+def _connector(style: Rng, rng: Rng) -> Record:
+    """The metal shell of a cable's plug, with two square windows near its end."""
+    thing = block(style, (1, style.uniform(1, 1.5), style.uniform(0.2, 0.45)), 0.06)
+    shell = from_hsv(0.12, style.uniform(0, 0.5), style.uniform(0.5, 0.9))
+    thing["body"], thing["vein"], thing["inks"] = shell, 0.7 * shell, BLACK
+    thing["metal"], thing["clear"] = style.uniform(0.2, 1), 0
+    reach, apart = style.uniform(1.1, 1.5), style.uniform(0.42, 0.55)
+    for side in (-1, 1):
+        stamp(thing, TOP_FACE, glyphs.BAR, reach, side * apart + 0.2j, stretch=0.23)
+    return thing
+
+
+def _sticker(style: Rng, rng: Rng) -> Record:
+    """A logo or a label, printed flat."""
+    shape = CYLINDER if style.random() < 0.3 else BOX
+    thing = block(style, (1, 1, 0.02), 0.02, shape)
+    stamp(thing, TOP_FACE, rng.choice(glyphs.BADGES if rng.random() < 0.7 else glyphs.EMBLEMS), 0.9)
+    thing["pattern"], thing["clear"], thing["scale"] = PLAIN, 0, style.uniform(0.4, 0.8)
+    return thing
+
+
 def _wooden_cube(style: Rng, rng: Rng) -> Record:
     """A board game's blank cube or house, or a brick whose studs are of its own colour."""
     thing = block(style, (style.choice((1, 1, 1.3, 2)), 1, style.uniform(0.6, 1)), 0.08)
@@ -163,7 +184,9 @@ _MAKERS: tuple[tuple[Callable[[Rng, Rng], Record], int], ...] = (
     (_chip_stack, 7),
     (_tile, 16),
     (_key_cap, 16),
-    (_plug, 12),
+    (_plug, 10),
+    (_connector, 5),
+    (_sticker, 6),
     (_wooden_cube, 8),
     (_pen, 6),
     (_bead, 5),

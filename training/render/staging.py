@@ -164,6 +164,8 @@ def any_camera(rng: Rng, edge_px: float, lowest_degrees: float) -> Camera:
     else:
         tilt, roll = rng.triangular(12, 38, lowest_degrees), rng.normal(0, 0.2)
     nearest = 2.35 + max(0, tilt - 45) / 30  # Keeps the horizon out of the picture.
+    if tilt < 35 and edge_px > 50 and rng.random() < 0.4:  # A phone held close.
+        nearest = 1.6
     return aim(SIDE, SIDE, edge_px, math.exp(rng.uniform(nearest, 3.9)), math.radians(tilt), roll)
 
 
