@@ -61,6 +61,10 @@ class Nets:
         return self._load(f"reader{self._copy}")
 
     @cached_property
+    def verifier(self) -> Net:
+        return self._load("verifier")
+
+    @cached_property
     def shapes(self) -> Net:
         return self._load("shapes")
 

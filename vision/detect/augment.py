@@ -31,14 +31,15 @@ _MOST_STUDIED = 48
 class Candidate:
     """A find with its glances; the first is upright. `chances` are the reader's classes, pooled.
 
-    Later stages add the shape net's `outline`, the `presence` (the chance that it is a die of the
-    kind that it is taken for), and the name of any rule that overruled the nets.
+    Later stages add the verifier's `verdict`, the shape net's `outline`, the `presence` (the chance
+    that it is a die of the kind that it is taken for), and the name of any rule that overruled them.
     """
 
     score: float
     glances: tuple[Glance, ...]
     spot: Spot
     chances: tuple[float, ...]
+    verdict: tuple[float, ...] | None = None
     outline: Outline | None = None
     presence: float = 0.0
     overruled_by: tuple[str, ...] = ()
