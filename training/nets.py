@@ -93,11 +93,11 @@ class _CropNet(nn.Module):
     `widths` are those at 16, 8 and 4 cells a side, and of the coarser map that leads to the masks.
     """
 
-    def __init__(self, at16: nn.Module, widths: tuple[int, int, int, int], depth: int = 1) -> None:
+    def __init__(self, at16: nn.Module, widths: tuple[int, int, int, int]) -> None:
         super().__init__()
         fine, middle, coarse, rising = widths
         self.at16 = at16
-        self.at8 = nn.Sequential(_conv(fine, middle, 2), *(_Residual(middle) for _ in range(depth)))
+        self.at8 = nn.Sequential(_conv(fine, middle, 2), _Residual(middle))
         self.at4 = nn.Sequential(_conv(middle, coarse, 2), _Residual(coarse))
         self.squeeze = _conv(coarse, coarse // 2, kernel=1)
         self.summary = nn.Sequential(
@@ -173,12 +173,12 @@ class ShapeNet(_CropNet):
     """
 
     def __init__(self) -> None:
-        at16 = nn.Sequential(_conv(3, 32, 2), _conv(32, 64, 2), _Residual(64))
-        super().__init__(at16, (64, 112, 160, 64), depth=2)
+        at16 = nn.Sequential(_conv(3, 32, 2), _conv(32, 48, 2), _conv(48, 48))
+        super().__init__(at16, (48, 96, 128, 48))
         self.verdict = nn.Linear(160, len(shapes.CLASSES) + 5)
         # Which face is on top depends on the whole die, and on where in the crop a face lies.
-        self.context = nn.Linear(160, 64)
-        self.places = nn.Parameter(torch.zeros(1, 64, 8, 8))
+        self.context = nn.Linear(160, 48)
+        self.places = nn.Parameter(torch.zeros(1, 48, 8, 8))
         self.planes = nn.Sequential(_conv(32, 48), nn.Conv2d(48, 12 + 7, 1))
 
     def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
@@ -202,14 +202,14 @@ class NumeralNet(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.layers = nn.Sequential(
-            _conv(3, 32, 2, kernel=5),
-            _Residual(32),
-            _conv(32, 80, 2),
-            _Residual(80),
-            _conv(80, 112, 2),
-            _Residual(112),
+            _conv(3, 24, 2, kernel=5),
+            _conv(24, 32),
+            _conv(32, 64, 2),
+            _Residual(64),
+            _conv(64, 96, 2),
+            _conv(96, 96),
             nn.Flatten(),
-            nn.Linear(112 * 16, 160, bias=False),
+            nn.Linear(96 * 16, 160, bias=False),
             nn.BatchNorm1d(160),
             nn.ReLU(),
         )

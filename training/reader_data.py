@@ -56,6 +56,7 @@ _SOURCE_WEIGHTS = {
     "lamp-box": 4,
     "red-casino": 3,
 }
+_PIPS_SHARE = 0.36  # Of all samples, those of rendered pip dice.
 _MANY_MINED = 30  # Fewer false finds in the renders get less than their full share.
 _HARD_WEIGHT = 4  # A die that the last reader doubted is drawn this much more often.
 
@@ -99,7 +100,7 @@ class ReaderData:
         samples = np.zeros(size, SAMPLE)
         for sample, pick in zip(samples, rng.random(size), strict=True):
             if pick < 0.53:
-                self._rendered_die(sample, rng, Kind.PIP_DIE if pick < 0.4 else Kind.OTHER_DIE)
+                self._rendered_die(sample, rng, Kind.PIP_DIE if pick < _PIPS_SHARE else Kind.OTHER_DIE)
             elif pick < 0.66:
                 self._real_die(sample, rng)
             elif pick < 0.85 - 0.08 * min(1, len(self.mined_renders) / _MANY_MINED):
