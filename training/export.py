@@ -4,9 +4,10 @@ import io
 import warnings
 from pathlib import Path
 
+import numpy as np
 import onnx
 import torch
-from onnx import helper, numpy_helper
+from onnx import TensorProto, helper, numpy_helper
 from torch import nn
 
 from dicelens.vision.detect import numerals, verifier
@@ -49,24 +50,34 @@ def export(net: nn.Module, path: Path) -> None:
             dynamo=False,
         )
     model = onnx.load_from_string(written.getvalue())
-    _halve(model.graph)
+    _in_bytes(model.graph)
     path.with_suffix(".partial").write_bytes(model.SerializeToString())
     path.with_suffix(".partial").replace(path)
 
 
-def _halve(graph: onnx.GraphProto) -> None:
-    """Store the kernels in 16 bits, which keeps all the nets under 10 MB. They run in 32."""
-    for kernel in (item for item in graph.initializer if len(item.dims) > 1):
-        name, widened = kernel.name, f"{kernel.name}.widened"
-        kernel.CopyFrom(numpy_helper.from_array(numpy_helper.to_array(kernel).astype("f2"), name))
-        for node in graph.node:
-            node.input[:] = [widened if given == name else given for given in node.input]
-        graph.node.insert(0, helper.make_node("Cast", [name], [widened], to=onnx.TensorProto.FLOAT))
+def _in_bytes(graph: onnx.GraphProto) -> None:
+    """Store each kernel as bytes and a step for each output, which keeps the nets under 10 MB.
+
+    ONNX Runtime multiplies them out as it loads, and runs the net in 32 bits.
+    """
+    for kernel in [item for item in graph.initializer if len(item.dims) > 1]:
+        name, values = kernel.name, numpy_helper.to_array(kernel)
+        step = np.abs(values).max(axis=tuple(range(1, values.ndim)), keepdims=True) / 127 + 1e-12
+        counts = (values / step).round().astype(np.int8)
+        kernel.CopyFrom(numpy_helper.from_array(counts, f"{name}.bytes"))
+        graph.initializer.append(numpy_helper.from_array(step, f"{name}.step"))
+        wide = f"{name}.wide"
+        graph.node.insert(0, helper.make_node("Mul", [wide, f"{name}.step"], [name]))
+        graph.node.insert(0, helper.make_node("Cast", [kernel.name], [wide], to=TensorProto.FLOAT))
 
 
 def restore(net: nn.Module, path: Path) -> None:
     """Load the weights of an exported net. Layers that it lacks stay as they are."""
     stored = {item.name: numpy_helper.to_array(item) for item in onnx.load(path).graph.initializer}
     state = net.state_dict()
-    state |= {name: torch.from_numpy(stored[name].copy()) for name in state.keys() & stored.keys()}
+    for name in state:
+        if f"{name}.bytes" in stored:
+            state[name] = torch.tensor(stored[f"{name}.bytes"] * stored[f"{name}.step"])
+        elif name in stored:
+            state[name] = torch.tensor(stored[name])
     net.load_state_dict(state)

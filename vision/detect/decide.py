@@ -15,6 +15,7 @@ from dicelens.vision.detect.pips import NO_DIE
 from dicelens.vision.detect.scores import logit
 
 _MIDDLE_OF_FACE = np.s_[19:45, 19:45]
+_MOST_VERIFIED = 64  # Bounds the time for a picture of look-alikes. The rest keep their doubts.
 LOGO_RULE = "logo-of-the-set"
 
 
@@ -47,17 +48,34 @@ def decide(candidates: Sequence[Candidate], limits: Thresholds) -> Decision:
     return Decision(tuple(pipped), tuple(others), maybe_missed)
 
 
+def in_doubt(candidates: Sequence[Candidate], limits: Thresholds) -> list[int]:
+    """The indices of those that may be dice but are no plain pip die, the likeliest first."""
+
+    def is_plain(one: Candidate) -> bool:
+        read = one.chances[one.value] > limits.settled and one.counted == 1
+        return read and one.score > limits.plain_find
+
+    chances = {n: belief(one, limits) for n, one in enumerate(candidates) if not is_plain(one)}
+    worth = (n for n in chances if chances[n] > limits.worth_verifying)
+    return sorted(worth, key=lambda n: -chances[n])[:_MOST_VERIFIED]
+
+
 def pip_evidence(candidate: Candidate) -> tuple[float, ...]:
-    """For a pip die: the word of the reader and the finder, and a face that reads as one thing."""
+    """For a pip die: the word of the nets, and a face that reads as one thing."""
     clarity = max(candidate.chances[1:]) / (sum(candidate.chances[1:]) + 1e-9)
-    return -logit(candidate.chances[NO_DIE]), logit(candidate.score), clarity
+    return *_word_of_the_nets(candidate), clarity
 
 
 def other_evidence(candidate: Candidate) -> tuple[float, ...]:
-    """For a die without pips: the word of the reader, of the finder and of the shape net."""
+    """For a die without pips: the word of the same nets, and that of the shape net."""
     assert candidate.outline is not None
-    no_die = candidate.outline.chances[shapes.NO_DIE]
-    return -logit(candidate.chances[NO_DIE]), logit(candidate.score), -logit(no_die)
+    return *_word_of_the_nets(candidate), -logit(candidate.outline.chances[shapes.NO_DIE])
+
+
+def _word_of_the_nets(candidate: Candidate) -> tuple[float, float, float]:
+    """That of the reader, the finder and the verifier, for which the reader speaks until then."""
+    verdict = candidate.verdict or candidate.chances
+    return -logit(candidate.chances[NO_DIE]), logit(candidate.score), -logit(verdict[NO_DIE])
 
 
 def belief(candidate: Candidate, limits: Thresholds) -> float:

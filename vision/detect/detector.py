@@ -9,7 +9,7 @@ from dicelens.models.runtime import Nets, shipped
 from dicelens.vision.detect.appearance import describe
 from dicelens.vision.detect.augment import Candidate, given_up, study
 from dicelens.vision.detect.close_up import crop_of
-from dicelens.vision.detect.decide import Decision, decide
+from dicelens.vision.detect.decide import Decision, decide, in_doubt
 from dicelens.vision.detect.doubts import other_die, pip_die
 from dicelens.vision.detect.finder import MOST_DICE, Find, find
 from dicelens.vision.detect.numerals import as_shapes, read_texts
@@ -17,6 +17,7 @@ from dicelens.vision.detect.pips import NO_DIE, OTHER_DIE
 from dicelens.vision.detect.quality import picture_doubts
 from dicelens.vision.detect.shapes import Numeral, Outline, outline
 from dicelens.vision.detect.up import Witness, estimate_up
+from dicelens.vision.detect.verifier import verify
 from dicelens.vision.pixels import Pixels
 from dicelens.vision.types import Box, Die, Reading, Spot, in_reading_order
 
@@ -46,7 +47,7 @@ def see(
 def candidates_of(
     image_rgb: Pixels, finds: Sequence[Find], nets: Nets, *, fast: bool
 ) -> list[Candidate]:
-    """What the reader makes of each find, and the shape net of those that may have no pips."""
+    """What the reader makes of each find, and the other nets of those that are no plain pip die."""
     limits = nets.thresholds
     candidates = study(image_rgb, finds, nets.reader, limits, fast=fast)
     chosen = [n for n, one in enumerate(candidates) if one.chances[OTHER_DIE] > limits.maybe_other]
@@ -54,6 +55,9 @@ def candidates_of(
         outlines = outline(image_rgb, nets.shapes, [candidates[n].spot for n in chosen], fast=fast)
         for n, one in zip(chosen, outlines, strict=True):
             candidates[n] = replace(candidates[n], outline=one)
+    for n in in_doubt(candidates, limits):
+        verdict = verify(image_rgb, nets.verifier, candidates[n].spot, fast=fast)
+        candidates[n] = replace(candidates[n], verdict=verdict)
     return candidates
 
 
