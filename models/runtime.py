@@ -45,7 +45,7 @@ class Net:
 class Nets:
     """The nets in one folder, each loaded when it is first needed, and their thresholds.
 
-    For `live` frames the finder and the reader are 8-bit copies.
+    For `live` frames the finder and the reader are smaller nets, in 8 bits.
     """
 
     def __init__(self, folder: Path, *, live: bool = False, threads: int = 1) -> None:
@@ -59,6 +59,10 @@ class Nets:
     @cached_property
     def reader(self) -> Net:
         return self._load(f"reader{self._copy}")
+
+    @cached_property
+    def full_reader(self) -> Net:
+        return self._load("reader") if self._copy else self.reader
 
     @cached_property
     def verifier(self) -> Net:

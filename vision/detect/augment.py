@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from dicelens.models.config import Thresholds
-from dicelens.models.runtime import Net
+from dicelens.models.runtime import Net, Nets
 from dicelens.vision.detect.crops import UPRIGHT, View
 from dicelens.vision.detect.duplicates import suppress
 from dicelens.vision.detect.face import Face
@@ -80,10 +80,12 @@ class Candidate:
         return sure and (max(self.chances[VALUES]) < 0.5 or self.counted == 1)
 
 
-def study(
-    image_rgb: Pixels, finds: Sequence[Find], reader: Net, limits: Thresholds, *, fast: bool
-) -> list[Candidate]:
-    """Centre each find on its top face, merge those that meet there, and read the rest."""
+def study(image_rgb: Pixels, finds: Sequence[Find], nets: Nets, *, fast: bool) -> list[Candidate]:
+    """Centre each find on its top face, merge those that meet there, and read the rest.
+
+    What a `fast` glance leaves unsettled is read afresh by the full reader.
+    """
+    reader, limits = nets.reader, nets.thresholds
     first = glance(image_rgb, reader, [(find.spot, UPRIGHT) for find in finds])
     candidates = [Candidate.of(f.score, [g]) for f, g in zip(finds, first, strict=True)]
     candidates = _distinct(candidates, limits)
@@ -96,7 +98,11 @@ def study(
     if not fast:
         _add_views(image_rgb, reader, candidates, range(len(candidates)), _SECOND_VIEWS)
     unsettled = [n for n, c in enumerate(candidates) if not c.is_settled(limits)][:_MOST_STUDIED]
-    _add_views(image_rgb, reader, candidates, unsettled, _SECOND_VIEWS if fast else _FURTHER_VIEWS)
+    if not fast:
+        _add_views(image_rgb, reader, candidates, unsettled, _FURTHER_VIEWS)
+    elif unsettled:
+        views = (UPRIGHT, *_SECOND_VIEWS)
+        _add_views(image_rgb, nets.full_reader, candidates, unsettled, views, afresh=True)
     return candidates
 
 
@@ -142,8 +148,11 @@ def _add_views(
     candidates: list[Candidate],
     chosen: Sequence[int],
     views: Sequence[View],
+    *,
+    afresh: bool = False,
 ) -> None:
     more = glance(image_rgb, reader, [(candidates[n].spot, v) for n in chosen for v in views])
     for order, n in enumerate(chosen):
         own = more[order * len(views) : (order + 1) * len(views)]
-        candidates[n] = Candidate.of(candidates[n].score, [*candidates[n].glances, *own])
+        earlier = () if afresh else candidates[n].glances
+        candidates[n] = Candidate.of(candidates[n].score, [*earlier, *own])

@@ -49,7 +49,7 @@ def candidates_of(
 ) -> list[Candidate]:
     """What the reader makes of each find, and the other nets of those that are no plain pip die."""
     limits = nets.thresholds
-    candidates = study(image_rgb, finds, nets.reader, limits, fast=fast)
+    candidates = study(image_rgb, finds, nets, fast=fast)
     chosen = [n for n, one in enumerate(candidates) if one.chances[OTHER_DIE] > limits.maybe_other]
     if chosen:
         outlines = outline(image_rgb, nets.shapes, [candidates[n].spot for n in chosen], fast=fast)
@@ -107,7 +107,7 @@ def _on_their_tops(
         outlines[n] = replace(one, numerals=tuple(weighed))
     for n, (die, lean) in enumerate(zip(pipped, up.leans, strict=False)):
         if abs(die.lean - lean) > limits.cocked:
-            again = given_up(image_rgb, nets.reader, die, lean)
+            again = given_up(image_rgb, nets.full_reader, die, lean)
             if abs(again.lean - lean) <= limits.cocked and again.chances[NO_DIE] < limits.maybe_die:
                 rules = (*die.overruled_by, UP_RULE)
                 pipped[n] = replace(again, presence=die.presence, overruled_by=rules)
