@@ -149,6 +149,12 @@ def test_two_hundred_dice_are_all_counted():
     assert values(see(grid_of_dice(20, 10))) == [4] * 200
 
 
+def test_more_dice_than_the_limit_are_doubted(monkeypatch):
+    monkeypatch.setattr("dicelens.vision.detect.detector.MOST_DICE", 20)
+    assert see(grid_of_dice(5, 4)).doubts == ()
+    assert see(grid_of_dice(7, 3)).doubts == ("maybe-missed",)
+
+
 def test_dice_too_small_to_read_are_never_believed():
     tiny = see(resized(picture("oracle"), 12 / 125))
     assert "maybe-missed" in tiny.doubts

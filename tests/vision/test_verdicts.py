@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dicelens.models.config import thresholds
-from dicelens.vision.detect import shapes
+from dicelens.vision.detect import shapes, verifier
 from dicelens.vision.detect.augment import Candidate
-from dicelens.vision.detect.decide import decide
+from dicelens.vision.detect.decide import decide, in_doubt
 from dicelens.vision.detect.doubts import pip_die
 from dicelens.vision.detect.face import Face
 from dicelens.vision.detect.pips import Glance
@@ -82,6 +82,28 @@ def test_a_die_is_cocked_when_it_leans_unlike_the_pictures_up(up, doubts):
 def test_a_near_miss_is_left_out_but_asked_about(chance, asked):
     decision = decided(seen(200, {0: 1 - chance, 2: chance}))
     assert (decision.pipped, decision.maybe_missed) == ((), asked)
+
+
+def verified(candidate, chances):
+    return replace(candidate, verdict=tuple(chances.get(name, 0.0) for name in verifier.CLASSES))
+
+
+def test_the_verifier_has_a_say_on_what_is_a_die():
+    plug = verified(seen(200, {2: 0.8, 0: 0.2}), {"no die": 0.99, "2": 0.01})
+    glaring = verified(seen(600, {5: 0.3, 0: 0.7}), {"5": 1})
+    decision = decided(plug, glaring)
+    assert [(die.value, die.doubts) for die in pip_dice(decision)] == [(5, ())]
+    assert not decision.maybe_missed
+
+
+def test_only_what_may_be_a_die_and_is_no_plain_one_is_verified_the_likeliest_first():
+    candidates = [
+        seen(100, {4: 1}),
+        seen(300, {4: 0.5, 0: 0.5}),
+        seen(500, {4: 0.001, 0: 0.999}),
+        replace(seen(700, {4: 1}), score=0.2),
+    ]
+    assert in_doubt(candidates, LIMITS) == [3, 1]
 
 
 def test_a_side_face_is_no_second_die_but_a_touching_neighbour_is():
