@@ -48,6 +48,7 @@ class Thresholds:
     maybe_other: float  # From this chance of another kind of die, the shape net looks too.
 
     # Deciding.
+    confirmed: float  # A value that the verifier finds this likely outweighs the count of pips.
     maybe_die: float  # From this chance up, a thing that is left out raises `maybe-missed`.
     cut_off: float  # A die this near the picture's edge gets `cut-off`.
     smallest_px: float  # A smaller die is doubted, and others like it may have been missed.

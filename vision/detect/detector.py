@@ -17,7 +17,7 @@ from dicelens.vision.detect.pips import NO_DIE, OTHER_DIE
 from dicelens.vision.detect.quality import picture_doubts
 from dicelens.vision.detect.shapes import Numeral, Outline, outline
 from dicelens.vision.detect.up import Witness, estimate_up
-from dicelens.vision.detect.verifier import verify
+from dicelens.vision.detect.verifier import verify, with_verdict
 from dicelens.vision.pixels import Pixels
 from dicelens.vision.types import Box, Die, Reading, Spot, in_reading_order
 
@@ -50,14 +50,14 @@ def candidates_of(
     """What the reader makes of each find, and the other nets of those that are no plain pip die."""
     limits = nets.thresholds
     candidates = study(image_rgb, finds, nets, fast=fast)
+    for n in in_doubt(candidates, limits):
+        verdict = verify(image_rgb, nets.verifier, candidates[n].spot, fast=fast)
+        candidates[n] = with_verdict(candidates[n], verdict)
     chosen = [n for n, one in enumerate(candidates) if one.chances[OTHER_DIE] > limits.maybe_other]
     if chosen:
         outlines = outline(image_rgb, nets.shapes, [candidates[n].spot for n in chosen], fast=fast)
         for n, one in zip(chosen, outlines, strict=True):
             candidates[n] = replace(candidates[n], outline=one)
-    for n in in_doubt(candidates, limits):
-        verdict = verify(image_rgb, nets.verifier, candidates[n].spot, fast=fast)
-        candidates[n] = replace(candidates[n], verdict=verdict)
     return candidates
 
 

@@ -20,7 +20,10 @@ Size = tuple[int, int]  # A picture's width and height.
 def pip_die(candidate: Candidate, up: complex, size: Size, limits: Thresholds) -> Die:
     """`up` is the lean that it would have if it lay flat."""
     spot, chances = candidate.spot, tempered(candidate.chances[VALUES], limits.pip_temperature)
-    overruled = {COUNT_RULE: candidate.counted < 0.5, SIZE_RULE: spot.size < limits.smallest_px}
+    # The verifier is a better second opinion than the count, which takes glints for pips.
+    confirmed = candidate.verdict and candidate.verdict[candidate.value] > limits.confirmed
+    miscounted = candidate.counted < 0.5 and not confirmed
+    overruled = {COUNT_RULE: miscounted, SIZE_RULE: spot.size < limits.smallest_px}
     raised = {
         DieDoubt.VALUE: max(chances) < limits.sure_value or any(overruled.values()),
         DieDoubt.MAYBE_NOT_A_DIE: candidate.presence < limits.sure_die,
