@@ -15,7 +15,7 @@ from dicelens.vision.types import Spot
 LIMITS = replace(thresholds(), sure_numeral=0.85, sure_shape=0.85)
 
 
-def die_of(shapes, *numerals, presence=1.0):
+def die_of(shapes, *numerals, presence=1.0, temperature=1.0):
     """Each numeral is its chance of being on top, and the votes for its texts."""
     spot = Spot(200, 200, 60)
     outline = Outline(None, tuple(shapes.get(name, 1e-4) for name in CLASSES), spot, ())
@@ -23,8 +23,8 @@ def die_of(shapes, *numerals, presence=1.0):
         Text(Numeral(0j, 20, 0j, top), np.array([votes.get(text, 0.0) for text in TEXTS]), None)
         for top, votes in numerals
     ]
-    candidate = Candidate(1.0, (), spot, (), outline, presence=presence)
-    return other_die(candidate, as_shapes(outline, texts, 1.0), (400, 400), LIMITS)
+    candidate = Candidate(1.0, (), spot, (), outline=outline, presence=presence)
+    return other_die(candidate, as_shapes(outline, texts, temperature), (400, 400), LIMITS)
 
 
 @pytest.mark.parametrize(
@@ -66,6 +66,12 @@ def test_a_value_that_the_shape_lacks_is_ruled_out():
 def test_two_faces_that_may_be_the_top_raise_a_doubt():
     die = die_of({"d20": 1}, (0.6, {"17": 1}), (0.4, {"3": 1}))
     assert (die.value, die.doubts) == (17, ("value",))
+
+
+def test_sharpening_clears_a_faint_numeral_but_not_an_open_top():
+    faint = die_of({"d20": 1}, (1, {"12": 0.75, "17": 0.25}), temperature=0.5)
+    open_top = die_of({"d20": 1}, (0.75, {"12": 1}), (0.25, {"17": 1}), temperature=0.5)
+    assert (faint.doubts, open_top.doubts) == ((), ("value",))
 
 
 def test_the_numeral_settles_a_doubtful_shape_if_only_one_has_it():

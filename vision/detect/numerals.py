@@ -135,11 +135,24 @@ def as_shapes(outline: Outline, texts: Sequence[Text], temperature: float) -> li
     found = []
     for sides, index in CLASS_OF_SIDES.items():
         weights = legible / legible.sum() * tops.sum() if sides == 4 else tops
-        faces = spellings(sides) @ (weights @ said)
-        # What fits none of its faces was misread, or lies on a face that was not read at all.
-        rest = max(0.0, 1 - float(faces.sum())) * _LEAST_LEGIBLE + max(0.0, 1 - tops.sum())
-        chances = tempered((faces + rest / len(faces)).tolist(), temperature)
-        found.append(AsShape(sides, outline.chances[index] * (faces.sum() + _MISFIT), chances))
+        fits = said @ spellings(sides).T
+        chances = _values(weights, fits, temperature)
+        fit = (weights @ fits).sum() + _MISFIT
+        found.append(AsShape(sides, outline.chances[index] * fit, chances))
     total = float(sum(one.chance for one in found)) + 1e-12
     found = [replace(one, chance=float(one.chance) / total) for one in found]
     return sorted(found, key=lambda one: -one.chance)
+
+
+def _values(tops: Floats, fits: Floats, temperature: float) -> tuple[float, ...]:
+    """Each value's chance, from each numeral's chance of being on top and its fit to each value.
+
+    Which numeral is on top is often truly open, so it is sharpened half as much as what they say.
+    """
+    count, fitting = fits.shape[1], fits.sum(axis=1, keepdims=True).clip(max=1)
+    # What fits none of the faces was misread, or the top is a face that was not read at all.
+    each = fits + (1 - fitting) * _LEAST_LEGIBLE / count
+    weights = tops * each.sum(axis=1)
+    half = math.sqrt(temperature)
+    sharpened = np.array([tempered(row, half) for row in each.tolist()])
+    return tempered((weights @ sharpened + max(0, 1 - tops.sum()) / count).tolist(), half)
