@@ -28,6 +28,7 @@ from training.wear import wear
 # The share that may be wrong among dice with no doubt. Worn renders are much harder than ordinary
 # photos, and crowded with look-alikes.
 _WRONG_PIPS, _WRONG_NUMERALS, _WRONG_SHAPES, _GHOSTS = 1 / 500, 1 / 150, 1 / 250, 1 / 250
+_RENDERS_WEIGHT = 0.2  # That of all the renders, where all the photos have 1.
 _LEAST_SURE = 0.85
 _FAIR_LEAN = math.sin(math.radians(55))
 _GHOST = 0
@@ -131,7 +132,8 @@ def _log_odds(rows: Sequence[tuple[tuple[float, ...], bool, bool]]) -> tuple[flo
     if len({real for _, real, _ in rows}) < 2:
         return ()
     evidence, real, photographed = zip(*rows, strict=True)
-    weights = compute_sample_weight("balanced", photographed)  # Photos count as much as renders.
+    weights = compute_sample_weight("balanced", photographed)
+    weights *= np.where(photographed, 1, _RENDERS_WEIGHT)
     model = LogisticRegression(max_iter=1000).fit(evidence, real, weights)
     return (model.intercept_[0], *model.coef_[0])
 

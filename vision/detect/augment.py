@@ -106,12 +106,14 @@ def study(image_rgb: Pixels, finds: Sequence[Find], nets: Nets, *, fast: bool) -
     return candidates
 
 
-def given_up(image_rgb: Pixels, reader: Net, candidate: Candidate, up: complex) -> Candidate:
+def given_up(
+    image_rgb: Pixels, reader: Net, candidate: Candidate, up: complex, *, fast: bool
+) -> Candidate:
     """The candidate read afresh by a reader that is told how its top face must lean."""
     spot = candidate.spot
-    for _ in range(2):
+    for _ in range(1 if fast else 2):
         spot = glance(image_rgb, reader, [(spot, UPRIGHT)], up)[0].spot
-    views = (UPRIGHT, *_SECOND_VIEWS, *_FURTHER_VIEWS[:2])
+    views = (UPRIGHT, *_SECOND_VIEWS, *_FURTHER_VIEWS[: 0 if fast else 2])
     glances = glance(image_rgb, reader, [(spot, view) for view in views], up)
     return Candidate.of(candidate.score, glances)
 

@@ -16,6 +16,7 @@ from dicelens.vision.detect.scores import logit
 
 _MIDDLE_OF_FACE = np.s_[19:45, 19:45]
 _MOST_VERIFIED = 64  # Bounds the time for a picture of look-alikes. The rest keep their doubts.
+_FIRMEST_NO = 5.0  # The verifier's, in log odds, so that it has no veto over the other nets.
 LOGO_RULE = "logo-of-the-set"
 
 
@@ -74,8 +75,8 @@ def other_evidence(candidate: Candidate) -> tuple[float, ...]:
 
 def _word_of_the_nets(candidate: Candidate) -> tuple[float, float, float]:
     """That of the reader, the finder and the verifier, for which the reader speaks until then."""
-    verdict = candidate.verdict or candidate.chances
-    return -logit(candidate.chances[NO_DIE]), logit(candidate.score), -logit(verdict[NO_DIE])
+    verdict = max(-_FIRMEST_NO, -logit((candidate.verdict or candidate.chances)[NO_DIE]))
+    return -logit(candidate.chances[NO_DIE]), logit(candidate.score), verdict
 
 
 def belief(candidate: Candidate, limits: Thresholds) -> float:

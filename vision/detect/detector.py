@@ -64,7 +64,7 @@ def candidates_of(
 def read_dice(image_rgb: Pixels, decision: Decision, nets: Nets, *, fast: bool) -> Reading:
     """Read each die's top face, given the picture's "up", and measure its colours."""
     limits, (height, width) = nets.thresholds, image_rgb.shape[:2]
-    pipped, outlines, ups = _on_their_tops(image_rgb, decision, nets)
+    pipped, outlines, ups = _on_their_tops(image_rgb, decision, nets, fast)
     dice = [pip_die(one, up, (width, height), limits) for one, up in zip(pipped, ups, strict=False)]
     tops: list[Spot] = [*dice]
     for candidate, body in zip(decision.others, outlines, strict=True):
@@ -85,7 +85,7 @@ def read_dice(image_rgb: Pixels, decision: Decision, nets: Nets, *, fast: bool) 
 
 
 def _on_their_tops(
-    image_rgb: Pixels, decision: Decision, nets: Nets
+    image_rgb: Pixels, decision: Decision, nets: Nets, fast: bool
 ) -> tuple[list[Candidate], list[Outline], tuple[complex, ...]]:
     """The dice once the picture's "up" has had its say on their tops, and that "up" at each."""
     limits, (height, width) = nets.thresholds, image_rgb.shape[:2]
@@ -107,7 +107,7 @@ def _on_their_tops(
         outlines[n] = replace(one, numerals=tuple(weighed))
     for n, (die, lean) in enumerate(zip(pipped, up.leans, strict=False)):
         if abs(die.lean - lean) > limits.cocked:
-            again = given_up(image_rgb, nets.full_reader, die, lean)
+            again = given_up(image_rgb, nets.reader, die, lean, fast=fast)
             if abs(again.lean - lean) <= limits.cocked and again.chances[NO_DIE] < limits.maybe_die:
                 rules = (*die.overruled_by, UP_RULE)
                 pipped[n] = replace(again, presence=die.presence, overruled_by=rules)
