@@ -100,7 +100,9 @@ class ReaderData:
         samples = np.zeros(size, SAMPLE)
         for sample, pick in zip(samples, rng.random(size), strict=True):
             if pick < 0.53:
-                self._rendered_die(sample, rng, Kind.PIP_DIE if pick < _PIPS_SHARE else Kind.OTHER_DIE)
+                self._rendered_die(
+                    sample, rng, Kind.PIP_DIE if pick < _PIPS_SHARE else Kind.OTHER_DIE
+                )
             elif pick < 0.66:
                 self._real_die(sample, rng)
             elif pick < 0.85 - 0.08 * min(1, len(self.mined_renders) / _MANY_MINED):

@@ -77,6 +77,7 @@ class Run:
         """All nets learn side by side, while the other cores render and cut their samples."""
         total, started = math.ceil(ROUNDS[number - 1] * self.share**0.67), time.monotonic()
         checkpoint = self._checkpoint(number)
+        states: dict[str, losses.Batch]
         done, states = torch.load(checkpoint) if checkpoint.exists() else (0, {})
         torch.manual_seed(self.seed)
         torch.backends.cudnn.benchmark = True

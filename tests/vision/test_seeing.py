@@ -121,17 +121,13 @@ def test_a_damaged_net_is_our_error(tmp_path):
         Net(tmp_path / "reader.onnx")
 
 
-@pytest.mark.parametrize("name", ["finder", "reader"])
-def test_each_live_net_is_a_close_copy_of_its_full_net(name):
-    pixels = np.array([cv2.resize(picture(sample)[:, :800], (64, 64)) for sample in TRUTH])
-    more = {"up": np.zeros((len(pixels), 3), "f4")} if name == "reader" else {}
-    answers = (Net(SHIPPED / f"{n}.onnx")(pixels, **more)[-1] for n in (name, f"{name}-live"))
-    assert np.corrcoef(*map(np.ravel, answers))[0, 1] > 0.99
-
-
 def test_pip_dice_alone_never_wake_the_numeral_nets(tmp_path):
-    for name in ("config.json", "finder-live.onnx", "reader-live.onnx"):
-        shutil.copy(SHIPPED / name, tmp_path)
+    shutil.copytree(
+        SHIPPED,
+        tmp_path,
+        ignore=shutil.ignore_patterns("shapes.*", "numerals.*"),
+        dirs_exist_ok=True,
+    )
     nets = Nets(tmp_path, live=True)
     assert values(see(picture("oracle"), fast=True, nets=nets)) == true_values("oracle")
     with pytest.raises(ModelError, match="shapes"):

@@ -32,7 +32,7 @@ class Candidate:
     """A find with its glances; the first is upright. `chances` are the reader's classes, pooled.
 
     Later stages add the verifier's `verdict`, the shape net's `outline`, the `presence` (the chance
-    that it is a die of the kind that it is taken for), and the name of any rule that overruled them.
+    that it is a die of the kind that it is taken for), and any rules that overruled them.
     """
 
     score: float
