@@ -77,8 +77,8 @@ class Run:
         """All nets learn side by side, while the other cores render and cut their samples."""
         total, started = math.ceil(ROUNDS[number - 1] * self.share**0.67), time.monotonic()
         checkpoint = self._checkpoint(number)
-        states: dict[str, losses.Batch]
-        done, states = torch.load(checkpoint) if checkpoint.exists() else (0, {})
+        fresh: tuple[int, dict[str, losses.Batch]] = (0, {})
+        done, states = torch.load(checkpoint) if checkpoint.exists() else fresh
         torch.manual_seed(self.seed)
         torch.backends.cudnn.benchmark = True
         replays = {
