@@ -80,8 +80,20 @@ def test_a_die_is_cocked_when_it_leans_unlike_the_pictures_up(up, doubts):
 
 @pytest.mark.parametrize(("chance", "asked"), [(0.05, False), (0.4, True)])
 def test_a_near_miss_is_left_out_but_asked_about(chance, asked):
-    decision = decided(seen(200, {0: 1 - chance, 2: chance}))
+    decision = decided(seen(200, {0: 1 - chance, 2: chance}, pips=3))
     assert (decision.pipped, decision.maybe_missed) == ((), asked)
+
+
+@pytest.mark.parametrize(("score", "values"), [(0.8, [4]), (0.3, [])])
+def test_a_strong_find_with_plain_pips_is_shown_in_doubt_even_if_it_passes_for_a_button(
+    score, values
+):
+    button = replace(verified(seen(200, {4: 0.7, 0: 0.3}), {"no die": 1}), score=score)
+    dice = pip_dice(decided(button))
+    assert [die.value for die in dice] == values
+    assert all(
+        (die.doubts, die.overruled_by) == (("maybe-not-a-die",), ("plain-pips",)) for die in dice
+    )
 
 
 def verified(candidate, chances):
@@ -89,7 +101,7 @@ def verified(candidate, chances):
 
 
 def test_the_verifier_has_a_say_on_what_is_a_die():
-    plug = verified(seen(200, {2: 0.8, 0: 0.2}), {"no die": 0.99, "2": 0.01})
+    plug = verified(seen(200, {2: 0.8, 0: 0.2}, pips=3), {"no die": 0.99, "2": 0.01})
     glaring = verified(seen(600, {5: 0.3, 0: 0.7}), {"5": 1})
     decision = decided(plug, glaring)
     assert [(die.value, die.doubts) for die in pip_dice(decision)] == [(5, ())]

@@ -17,7 +17,7 @@ from dicelens.vision.detect.scores import logit
 _MIDDLE_OF_FACE = np.s_[19:45, 19:45]
 _MOST_VERIFIED = 64  # Bounds the time for a picture of look-alikes. The rest keep their doubts.
 _FIRMEST_NO = 5.0  # The verifier's, in log odds, so that it has no veto over the other nets.
-LOGO_RULE = "logo-of-the-set"
+LOGO_RULE, PLAIN_PIPS_RULE = "logo-of-the-set", "plain-pips"
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,12 +33,19 @@ def decide(candidates: Sequence[Candidate], limits: Thresholds) -> Decision:
     """Decide on every candidate in the light of the rest."""
     sure = [c for c in candidates if 1 - c.chances[NO_DIE] > limits.settled and c.score > 0.5]
     believed = sorted(((belief(c, limits), c) for c in candidates), key=lambda pair: -pair[0])
-    believed = [(chance, one) for chance, one in believed if chance >= limits.maybe_die]
+    believed = [
+        (chance, one)
+        for chance, one in believed
+        if chance >= limits.maybe_die
+        or (one.score > limits.plain_find and _has_plain_pips(one, limits))
+    ]
     bodies = [one.outline if one.outline and one.pipped < 0.5 else one for _, one in believed]
     pipped, others, maybe_missed = [], [], False
     for n in whole_dice([one.spot for one in bodies], [one.face for one in bodies], limits):
         chance, one = believed[n]
-        if chance < 0.5:
+        if chance < 0.5 and _has_plain_pips(one, limits):
+            pipped.append(replace(one, presence=chance, overruled_by=(PLAIN_PIPS_RULE,)))
+        elif chance < 0.5:
             maybe_missed = True
         elif one.outline is None or (one.pipped >= 0.5 and not _bears_a_picture(one)):
             pipped.append(replace(one, presence=chance * one.pipped))
@@ -63,8 +70,7 @@ def in_doubt(candidates: Sequence[Candidate], limits: Thresholds) -> list[int]:
 
 def pip_evidence(candidate: Candidate) -> tuple[float, ...]:
     """For a pip die: the word of the nets, and a face that reads as one thing."""
-    clarity = max(candidate.chances[1:]) / (sum(candidate.chances[1:]) + 1e-9)
-    return *_word_of_the_nets(candidate), clarity
+    return *_word_of_the_nets(candidate), _clarity(candidate)
 
 
 def other_evidence(candidate: Candidate) -> tuple[float, ...]:
@@ -90,6 +96,16 @@ def belief(candidate: Candidate, limits: Thresholds) -> float:
 
 def _chance(weights: Sequence[float], evidence: Sequence[float]) -> float:
     return 1 / (1 + math.exp(-sum(w * x for w, x in zip(weights, (1, *evidence), strict=True))))
+
+
+def _clarity(candidate: Candidate) -> float:
+    return max(candidate.chances[1:]) / (sum(candidate.chances[1:]) + 1e-9)
+
+
+def _has_plain_pips(candidate: Candidate, limits: Thresholds) -> bool:
+    """Such a thing is shown with a doubt, even if it looks more like a button or a socket."""
+    clear = candidate.pipped > 0.5 and _clarity(candidate) > limits.plain_pips
+    return clear and candidate.counted > 0.75
 
 
 def _bears_a_picture(candidate: Candidate) -> bool:
