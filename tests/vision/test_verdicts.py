@@ -84,16 +84,18 @@ def test_a_near_miss_is_left_out_but_asked_about(chance, asked):
     assert (decision.pipped, decision.maybe_missed) == ((), asked)
 
 
-@pytest.mark.parametrize(("score", "values"), [(0.8, [4]), (0.3, [])])
-def test_a_strong_find_with_plain_pips_is_shown_in_doubt_even_if_it_passes_for_a_button(
-    score, values
+@pytest.mark.parametrize(
+    ("score", "chance", "values", "missed"),
+    [(0.3, 0.7, [4], False), (0.8, 0.3, [], True), (0.3, 0.3, [], False)],
+)
+def test_the_verifier_never_drops_plain_pips_in_silence_that_another_net_believes_in(
+    score, chance, values, missed
 ):
-    button = replace(verified(seen(200, {4: 0.7, 0: 0.3}), {"no die": 1}), score=score)
-    dice = pip_dice(decided(button))
-    assert [die.value for die in dice] == values
-    assert all(
-        (die.doubts, die.overruled_by) == (("maybe-not-a-die",), ("plain-pips",)) for die in dice
-    )
+    button = verified(seen(200, {4: chance, 0: 1 - chance}, pips=4), {"no die": 1})
+    decision = decided(replace(button, score=score))
+    assert ([die.value for die in pip_dice(decision)], decision.maybe_missed) == (values, missed)
+    for die in pip_dice(decision):
+        assert (die.doubts, die.overruled_by) == (("maybe-not-a-die",), ("plain-pips",))
 
 
 def verified(candidate, chances):

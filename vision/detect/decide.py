@@ -34,16 +34,14 @@ def decide(candidates: Sequence[Candidate], limits: Thresholds) -> Decision:
     sure = [c for c in candidates if 1 - c.chances[NO_DIE] > limits.settled and c.score > 0.5]
     believed = sorted(((belief(c, limits), c) for c in candidates), key=lambda pair: -pair[0])
     believed = [
-        (chance, one)
-        for chance, one in believed
-        if chance >= limits.maybe_die
-        or (one.score > limits.plain_find and _has_plain_pips(one, limits))
+        pair for pair in believed if pair[0] >= limits.maybe_die or _is_disputed(pair[1], limits)
     ]
     bodies = [one.outline if one.outline and one.pipped < 0.5 else one for _, one in believed]
     pipped, others, maybe_missed = [], [], False
     for n in whole_dice([one.spot for one in bodies], [one.face for one in bodies], limits):
         chance, one = believed[n]
-        if chance < 0.5 and _has_plain_pips(one, limits):
+        backed = chance >= limits.maybe_die or one.chances[NO_DIE] < 0.5
+        if chance < 0.5 and backed and _has_plain_pips(one, limits):
             pipped.append(replace(one, presence=chance, overruled_by=(PLAIN_PIPS_RULE,)))
         elif chance < 0.5:
             maybe_missed = True
@@ -106,6 +104,16 @@ def _has_plain_pips(candidate: Candidate, limits: Thresholds) -> bool:
     """Such a thing is shown with a doubt, even if it looks more like a button or a socket."""
     clear = candidate.pipped > 0.5 and _clarity(candidate) > limits.plain_pips
     return clear and candidate.counted > 0.75
+
+
+def _is_disputed(candidate: Candidate, limits: Thresholds) -> bool:
+    """Whether the reader or the finder believes in plain pips. Those never go in silence."""
+    backed = candidate.chances[NO_DIE] < 0.5 or candidate.score > limits.plain_find
+    return (
+        backed
+        and candidate.score > limits.faintest_live_find
+        and _has_plain_pips(candidate, limits)
+    )
 
 
 def _bears_a_picture(candidate: Candidate) -> bool:
