@@ -49,7 +49,8 @@ class Thresholds:
 
     # Deciding.
     confirmed: float  # A value that the verifier finds this likely outweighs the count of pips.
-    plain_pips: float  # A near miss whose counted value is this clear is listed, with a doubt.
+    plain_pips: float  # A near miss whose counted value is this clear is listed, with a doubt,
+    firm_reader: float  # and so is a far miss, if the reader gives it this chance of being a die.
     maybe_die: float  # From this chance up, a thing that is left out raises `maybe-missed`.
     cut_off: float  # A die this near the picture's edge gets `cut-off`.
     smallest_px: float  # A smaller die is doubted, and others like it may have been missed.

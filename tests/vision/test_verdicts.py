@@ -16,10 +16,10 @@ from dicelens.vision.detect.face import Face
 from dicelens.vision.detect.pips import Glance
 from dicelens.vision.types import Spot
 
-# Belief is the verifier's chance of a die, or else the reader's.
+# Belief is the reader's own chance of a die, pooled with the verifier's if there is one.
 LIMITS = replace(
     thresholds(),
-    pip_belief=(0, 0, 0, 1, 0),
+    pip_belief=(0, 1, 0, 0),
     other_belief=(0, 0, 0, 1, 0),
     pip_temperature=1,
     sure_value=0.9,

@@ -40,7 +40,7 @@ def decide(candidates: Sequence[Candidate], limits: Thresholds) -> Decision:
     pipped, others, maybe_missed = [], [], False
     for n in whole_dice([one.spot for one in bodies], [one.face for one in bodies], limits):
         chance, one = believed[n]
-        backed = chance >= limits.maybe_die or one.chances[NO_DIE] < 0.5
+        backed = chance >= limits.maybe_die or 1 - one.chances[NO_DIE] > limits.firm_reader
         if chance < 0.5 and backed and _has_plain_pips(one, limits):
             pipped.append(replace(one, presence=chance, overruled_by=(PLAIN_PIPS_RULE,)))
         elif chance < 0.5:
@@ -67,8 +67,12 @@ def in_doubt(candidates: Sequence[Candidate], limits: Thresholds) -> list[int]:
 
 
 def pip_evidence(candidate: Candidate) -> tuple[float, ...]:
-    """For a pip die: the word of the nets, and a face that reads as one thing."""
-    return *_word_of_the_nets(candidate), _clarity(candidate)
+    """For a pip die: the word of the nets, and a face that reads as one thing.
+
+    The reader and the verifier count as equals. They agree too often for a fit to tell them apart.
+    """
+    reader, finder, verifier = _word_of_the_nets(candidate)
+    return (reader + verifier) / 2, finder, _clarity(candidate)
 
 
 def other_evidence(candidate: Candidate) -> tuple[float, ...]:

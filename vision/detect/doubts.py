@@ -1,5 +1,6 @@
 """Makes a `Die` of each candidate that was taken for one, with the doubts that it deserves."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,7 +9,7 @@ from dicelens.vision.detect.augment import Candidate
 from dicelens.vision.detect.numerals import AsShape
 from dicelens.vision.detect.pips import VALUES
 from dicelens.vision.detect.scores import tempered
-from dicelens.vision.detect.shapes import CLASS_OF_SIDES, NO_DIE
+from dicelens.vision.detect.shapes import CLASS_OF_SIDES, PIP_DIE, UNREAD_DIE
 from dicelens.vision.types import Die, DieDoubt, Marks, Spot, faces_of
 
 COUNT_RULE, LOOK_ALIKE_RULE, SIZE_RULE = "pips-counted", "look-alike-numeral", "too-small"
@@ -57,7 +58,8 @@ def other_die(
         return unread
     # The rest of the chance is that of a die of symbols, or of a shape that is not read.
     readable = sum(outline.chances[n] for n in CLASS_OF_SIDES.values())
-    readable /= 1 - outline.chances[NO_DIE] + 1e-9
+    unreadable = outline.chances[UNREAD_DIE] + outline.chances[PIP_DIE]
+    readable, _ = tempered((readable, unreadable), math.sqrt(limits.numeral_temperature))
     die, *rivals = (
         _as_shape(unread, shape, candidate.presence * readable, limits)
         for shape in shapes
