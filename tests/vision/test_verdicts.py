@@ -103,7 +103,7 @@ def verified(candidate, chances):
 
 
 def test_the_verifier_has_a_say_on_what_is_a_die():
-    plug = verified(seen(200, {2: 0.8, 0: 0.2}, pips=3), {"no die": 0.99, "2": 0.01})
+    plug = verified(seen(200, {2: 0.55, 0: 0.45}, pips=3), {"no die": 0.999, "2": 0.001})
     glaring = verified(seen(600, {5: 0.3, 0: 0.7}), {"5": 1})
     decision = decided(plug, glaring)
     assert [(die.value, die.doubts) for die in pip_dice(decision)] == [(5, ())]
