@@ -34,7 +34,7 @@ def test_a_learner_learns():
         return {"error": (net(batch["x"]).float() - batch["x"][:, :1]).square().mean()}
 
     torch.manual_seed(0)
-    course = Course(lambda: torch.nn.Linear(8, 20), loss, "any", 32, 2e-2)
+    course = Course(lambda: torch.nn.Linear(8, 20), loss, "any", 32, 8e-2)
     learner = Learner(course.net(), course, lambda: {"x": torch.randn(32, 8, device=DEVICE)})
     for step in range(400):
         learner.step(1 - step / 400)
