@@ -43,8 +43,9 @@ class Thresholds:
     off_centre: float  # A crop this far from its die is cut again: in a photo,
     off_centre_live: float  # in a live frame,
     off_centre_settled: float  # and in a live frame if the die is read all the same.
-    plain_find: float  # A settled pip die that the finder scores so high needs no verifier.
-    worth_verifying: float  # Nor does a thing with less than this chance of being a die.
+    plain_find: float  # A settled pip die that the finder scores so high needs no verifier,
+    certain: float  # nor in a live frame does one with this chance of being a die,
+    worth_verifying: float  # nor a thing with less than this.
     maybe_other: float  # From this chance of another kind of die, the shape net looks too.
 
     # Deciding.

@@ -115,9 +115,11 @@ def test_only_what_may_be_a_die_and_is_no_plain_one_is_verified_the_likeliest_fi
         seen(100, {4: 1}),
         seen(300, {4: 0.5, 0: 0.5}),
         seen(500, {4: 0.001, 0: 0.999}),
-        replace(seen(700, {4: 1}), score=0.2),
+        replace(seen(700, {4: 0.985, 0: 0.015}), score=0.2),
+        replace(seen(900, {4: 1}), score=0.2),
     ]
-    assert in_doubt(candidates, LIMITS) == [3, 1]
+    assert in_doubt(candidates, LIMITS, fast=False) == [4, 3, 1]
+    assert in_doubt(candidates, LIMITS, fast=True) == [3, 1]
 
 
 def test_a_side_face_is_no_second_die_but_a_touching_neighbour_is():

@@ -54,12 +54,13 @@ def decide(candidates: Sequence[Candidate], limits: Thresholds) -> Decision:
     return Decision(tuple(pipped), tuple(others), maybe_missed)
 
 
-def in_doubt(candidates: Sequence[Candidate], limits: Thresholds) -> list[int]:
+def in_doubt(candidates: Sequence[Candidate], limits: Thresholds, *, fast: bool) -> list[int]:
     """The indices of those that may be dice but are no plain pip die, the likeliest first."""
 
     def is_plain(one: Candidate) -> bool:
         read = one.chances[one.value] > limits.settled and one.counted == 1
-        return read and one.score > limits.plain_find
+        found = one.score > limits.plain_find or (fast and belief(one, limits) > limits.certain)
+        return read and found
 
     chances = {n: belief(one, limits) for n, one in enumerate(candidates) if not is_plain(one)}
     worth = (n for n in chances if chances[n] > limits.worth_verifying)

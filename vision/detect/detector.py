@@ -50,7 +50,7 @@ def candidates_of(
     """What the reader makes of each find, and the other nets of those that are no plain pip die."""
     limits = nets.thresholds
     candidates = study(image_rgb, finds, nets, fast=fast)
-    for n in in_doubt(candidates, limits):
+    for n in in_doubt(candidates, limits, fast=fast):
         verdict = verify(image_rgb, nets.verifier, candidates[n].spot, fast=fast)
         candidates[n] = with_verdict(candidates[n], verdict)
     chosen = [n for n, one in enumerate(candidates) if one.chances[OTHER_DIE] > limits.maybe_other]
