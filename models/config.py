@@ -53,6 +53,7 @@ class Thresholds:
     plain_pips: float  # A near miss whose counted value is this clear is listed, with a doubt,
     firm_reader: float  # and so is a far miss, if the reader gives it this chance of being a die.
     maybe_die: float  # From this chance up, a thing that is left out raises `maybe-missed`.
+    sure_find: float  # A pip die with a lower score is doubted: it is often a side face.
     cut_off: float  # A die this near the picture's edge gets `cut-off`.
     smallest_px: float  # A smaller die is doubted, and others like it may have been missed.
     maybe_top: float  # A numeral this likely to be the top one is read.

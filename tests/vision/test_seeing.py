@@ -6,6 +6,7 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -17,7 +18,9 @@ from hypothesis import strategies as st
 from dicelens.models.config import SHIPPED
 from dicelens.models.runtime import ModelError, Net, Nets
 from dicelens.vision.advice import advice
-from dicelens.vision.detect.detector import see
+from dicelens.vision.detect.decide import decide
+from dicelens.vision.detect.detector import candidates_of, read_dice, see
+from dicelens.vision.detect.finder import find
 from dicelens.vision.io.photo import open_photo
 
 SAMPLES = Path(__file__).parents[2] / "sample_images"
@@ -90,6 +93,17 @@ def test_a_die_over_the_edge_is_cut_off():
     sight = see(picture("blast-of-flame")[:, : die["x"] + die["size"] // 5])
     assert ["cut-off" in die.doubts for die in sight.dice] == [False, True]
     assert "Get every die wholly into the picture." in advice(sight.doubts, sight.dice)
+
+
+def test_a_side_face_that_is_led_to_its_top_is_no_second_die():
+    image, nets = picture("oracle"), Nets(SHIPPED)
+    finds = find(image, nets, fast=False)
+    decision = decide(candidates_of(image, finds, nets, fast=False), nets.thresholds)
+    top = decision.pipped[0]
+    beside = replace(top.spot, y=top.spot.y + 0.5 * top.spot.size)
+    side = replace(top, spot=beside, glances=(replace(top.glances[0], lean=top.lean + 0.9j),))
+    reading = read_dice(image, replace(decision, pipped=(side, *decision.pipped)), nets, fast=False)
+    assert values(reading) == true_values("oracle")
 
 
 def test_a_dim_picture_is_read_and_a_black_one_asks_for_light():

@@ -60,6 +60,7 @@ def pip_dice(decision, up=0j):
         (seen(200, {4: 1}, pips=5), ("value",)),
         (seen(200, {4: 0.7, 0: 0.3}), ("maybe-not-a-die",)),
         (seen(200, {4: 0.7, 7: 0.3}), ("maybe-not-a-die",)),
+        (replace(seen(200, {4: 1}), score=0.15), ("maybe-not-a-die",)),
         (seen(10, {4: 1}), ("cut-off",)),
     ],
 )

@@ -11,6 +11,7 @@ from dicelens.vision.detect.augment import Candidate, given_up, study
 from dicelens.vision.detect.close_up import crop_of
 from dicelens.vision.detect.decide import Decision, decide, in_doubt
 from dicelens.vision.detect.doubts import other_die, pip_die
+from dicelens.vision.detect.duplicates import suppress
 from dicelens.vision.detect.finder import MOST_DICE, Find, find
 from dicelens.vision.detect.numerals import as_shapes, read_texts
 from dicelens.vision.detect.pips import NO_DIE, OTHER_DIE
@@ -111,7 +112,12 @@ def _on_their_tops(
             if abs(again.lean - lean) <= limits.cocked and again.chances[NO_DIE] < limits.maybe_die:
                 rules = (*die.overruled_by, UP_RULE)
                 pipped[n] = replace(again, presence=die.presence, overruled_by=rules)
-    return pipped, outlines, up.leans
+    # A side face that was led to its top may find that top listed already.
+    order = sorted(range(len(pipped)), key=lambda n: UP_RULE in pipped[n].overruled_by)
+    places = suppress([pipped[n].spot for n in order], limits.same_candidate, limits)
+    kept = sorted(order[same[0]] for same in places)
+    leans = (*(up.leans[n] for n in kept), *up.leans[len(pipped) :])
+    return [pipped[n] for n in kept], outlines, leans
 
 
 def _maybe_tops(body: Outline, least: float) -> list[Numeral]:

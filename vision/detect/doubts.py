@@ -25,9 +25,10 @@ def pip_die(candidate: Candidate, up: complex, size: Size, limits: Thresholds) -
     confirmed = candidate.verdict and candidate.verdict[candidate.value] > limits.confirmed
     miscounted = candidate.counted < 0.5 and not confirmed
     overruled = {COUNT_RULE: miscounted, SIZE_RULE: spot.size < limits.smallest_px}
+    barely_found = candidate.score < limits.sure_find
     raised = {
         DieDoubt.VALUE: max(chances) < limits.sure_value or any(overruled.values()),
-        DieDoubt.MAYBE_NOT_A_DIE: candidate.presence < limits.sure_die,
+        DieDoubt.MAYBE_NOT_A_DIE: candidate.presence < limits.sure_die or barely_found,
         DieDoubt.CUT_OFF: _margin(spot, size) < limits.cut_off * spot.size,
         DieDoubt.COCKED: abs(candidate.lean - up) > limits.cocked,
     }
