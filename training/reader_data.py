@@ -57,6 +57,7 @@ _SOURCE_WEIGHTS = {
     "red-casino": 3,
 }
 _PIPS_SHARE = 0.36  # Of all samples, those of rendered pip dice.
+_ON_CLUTTER_SHARE = 0.1  # Of rendered dice.
 _MANY_MINED = 30  # Fewer false finds in the renders get less than their full share.
 _HARD_WEIGHT = 4  # A die that the last reader doubted is drawn this much more often.
 
@@ -129,7 +130,10 @@ class ReaderData:
         lean = math.hypot(*label["lean"])
         told = not label["cocked"] and rng.random() < (0.5 if lean > OVERHEAD_LEAN else 0.15)
         to_picture = any_view(spot, rng, free=lean < OVERHEAD_LEAN or (told and rng.random() < 0.7))
-        clean = tightly_framed(cut_wide(scene.image_rgb, to_picture), rng, 24)
+        clean = cut_wide(scene.image_rgb, to_picture)
+        if self.mined_photos and rng.random() < _ON_CLUTTER_SHARE:
+            clean = self._on_clutter(clean, scene.owners == index + 1, to_picture, rng)
+        clean = tightly_framed(clean, rng, 24)
         sample["pixels"] = worn(clean, rng)
         to_crop = cv2.invertAffineTransform(to_picture)
         set_place(sample, to_crop, true, spot)
@@ -151,6 +155,16 @@ class ReaderData:
         pips = (pips @ to_crop[:, :2].T + to_crop[:, 2] - 0.5) / 2
         bumps = np.exp(-((_CELLS - pips[:, :, None]) ** 2) / (2 * 0.8**2))
         sample["maps"][3] = np.minimum(bumps[:, 1].T @ bumps[:, 0], 1)
+
+    def _on_clutter(self, crop: Array, own: Array, to_picture: Array, rng: Rng) -> Array:
+        """The die set down on a real look-alike, or else a busy ground would speak against it."""
+        photo, spot = self.mined_photos[int(rng.integers(len(self.mined_photos)))]
+        spot = Spot(spot.x, spot.y, spot.size * rng.uniform(0.45, 1))
+        ground = cut_wide(photo.image_rgb, any_view(spot, rng, free=True))
+        cover = cut_wide(np.dstack([255 * own.astype(np.uint8)] * 3), to_picture) / 255
+        shade = cv2.GaussianBlur(np.roll(cover, rng.integers(-5, 6, 2), (0, 1)), (0, 0), 3)
+        ground = ground * (1 - rng.uniform(0, 0.7) * shade)
+        return np.asarray(ground + cover * (crop - ground), np.uint8)
 
     def _real_die(self, sample: Record, rng: Rng) -> None:
         photo, index = self.real[int(np.searchsorted(self.real_shares, rng.random()))]

@@ -51,8 +51,9 @@ def _coin(style: Rng, rng: Rng) -> Record:
         stamp(thing, TOP_FACE, rng.choice(glyphs.RIMS), 1)
     else:
         layout = LAYOUTS[int(style.choice((1, 2, 4)))]
-        radius = style.uniform(0.08, 0.3) / len(layout) ** 0.6
-        _drill(thing, [(u * 0.22, v * 0.22, radius) for u, v in layout])
+        # With larger holes, or further apart, it would be a round-topped die seen from above.
+        radius = style.uniform(0.06, 0.16) / len(layout) ** 0.4
+        _drill(thing, [(u * 0.17, v * 0.17, radius) for u, v in layout])
     thing["scale"], thing["metal"] = style.uniform(0.3, 1.0), style.random() < 0.4
     return thing
 

@@ -71,7 +71,7 @@ def cube(rng: Rng) -> Record:
     if rng.random() < 0.5:
         return block(rng, (1, 1, 1), rng.uniform(0.03, 0.36))
     thing = block(rng, (1, 1, 1), rng.uniform(0.04, 0.2))
-    thing["ball"] = rng.uniform(1.33, 1.56)
+    thing["ball"] = rng.uniform(1.27, 1.54)
     return thing
 
 
