@@ -42,12 +42,12 @@ class Handfuls:
             return False
         return 0 <= landing.time_s - self._last.time_s <= STRAGGLER_S and not self.rethrown(throw)
 
-    def is_replaced_by(self, throw: Throw) -> bool:
-        """Whether the roll had dice that were beyond doubt, and would keep none of its dice."""
+    def is_replaced_by(self, later: Handfuls) -> bool:
+        """Whether the roll had dice that were beyond doubt, and `later` keeps none of its dice."""
         if not any(map(_is_sure, self._dice)):
             return False
         ours = {die.track_id for die in self._dice}
-        return all(die.track_id not in {None, *ours} for die in self.add(throw)._dice)
+        return all(die.track_id not in {None, *ours} for die in later._dice)
 
     def rethrown(self, throw: Throw) -> tuple[int, ...]:
         """The numbers, as in `reading`, of the roll's dice that were taken up before this throw.

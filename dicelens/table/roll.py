@@ -11,7 +11,6 @@ from dicelens.table.answers import Answers
 from dicelens.table.handfuls import Handfuls
 from dicelens.table.request import Request
 from dicelens.table.shot import Shot
-from dicelens.table.throw import Throw
 from dicelens.table.turn import Turn
 from dicelens.vision.types import Die
 
@@ -67,10 +66,11 @@ class Roll:
         """Whether its picture is a still one, to which no throw can add."""
         return (shot := self.latest_shot) is not None and shot.by == "photo"
 
-    def is_replaced_by(self, throw: Throw) -> bool:
-        """Whether a throw takes the place of all its dice. Only a first throw can be replaced."""
-        is_first = not self.answers.rethrows
-        return is_first and self.handfuls is not None and self.handfuls.is_replaced_by(throw)
+    def is_replaced_by(self, later: "Roll") -> bool:
+        """Whether a handful took the place of all its dice. Only a first throw can be replaced."""
+        if self.answers.rethrows or self.handfuls is None or later.handfuls is None:
+            return False
+        return self.handfuls.is_replaced_by(later.handfuls)
 
     def answered(self, answers: Answers) -> Self:
         """With these answers in the place of all that was said."""

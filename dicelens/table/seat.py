@@ -192,7 +192,7 @@ class Seat:
         if arrived is Arrival.OFFERED:
             self._offer(Offer("unclear", replace(roll, stamp=new_stamp())))
         else:
-            is_anew = arrived is Arrival.STARTS or (held and held.is_replaced_by(throw))
+            is_anew = arrived is Arrival.STARTS or (held and held.is_replaced_by(roll))
             self._advance(roll, keep_faulty=True, displaced=self.open if is_anew else None)
         return arrived
 
