@@ -112,6 +112,16 @@ def parse_name(typed: str) -> tuple[str | None, int | None]:
     return new_name("colour", colour) if colour else None, sides
 
 
+def typeable_name(kind: str, typed: str) -> str:
+    """A new name, unless a typed die would lose it to the mark of a missed die."""
+    if _MISSED.match(name := new_name(kind, typed)):
+        raise RuleError(
+            f'A typed die that begins with "missed" is one that the picture missed, so no {kind} '
+            f'can be called "{name}". Choose another name, such as "misses".'
+        )
+    return name
+
+
 def shape(sides: int) -> str:
     """`d8`, or `d%` for a tens die."""
     return "d%" if sides == TENS else f"d{sides}"

@@ -75,6 +75,12 @@ def test_a_pool_that_is_named_like_a_colour_takes_no_seen_die_of_that_colour(wri
         assert dicelens.resolve(OwnGame("mine"), dice).details["values"] == {"face": 2}
 
 
+@pytest.mark.parametrize("name", ["misses", "missed_shots", "shots missed"])
+def test_a_pool_that_is_named_nearly_like_a_missed_die_takes_its_typed_dice(write, name):
+    write(f'[pools]\n"{name}" = {{ colour = "blue" }}\nrest = {{}}')
+    assert [die.role for die in turn_of(Table(), OwnGame("mine"), f"{name}=2").dice] == [name]
+
+
 def test_a_term_starts_from_the_sheet_and_a_given_one_comes_first():
     table = table_with("Ada", ability="Attack=5")
     assert table.prepare(OwnGame("duel"), actor="Ada").plan.count == 7
@@ -176,6 +182,9 @@ def test_a_new_game_plays_as_it_is_and_a_broken_one_is_listed_with_its_mistake(c
         ("[pools]\na = { dice = '1 - 1' }", ["pools.a", "Give it 1 to"]),
         ("[pools]\na = { dice = 'sum(a)' }", ["pools.a.dice", "not known before the throw"]),
         (POOL + "b = { colour = 'red' }", ["pools.b", "can never get a die", "go to a first"]),
+        ("[pools]\nmissed = {}", ["pools.missed", "the picture missed", "Choose another name"]),
+        ("[pools]\n'Missed shots' = {}", ['no pool can be called "Missed shots"']),
+        ("[pools]\na = { colour = 'missed' }", ["pools.a", 'no colour can be called "missed"']),
         ("[terms]\nt = 1.5\n" + POOL, ["terms.t", "whole number"]),
         ("[terms]\npushed = 1\n" + POOL, ["terms.pushed", "Choose another name"]),
         (POOL + "[values]\nx = 'y'\ny = '1'", ["values.x", '"y" is worked out later']),

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field, StrictInt
 
 from dicelens.names import find, fold
-from dicelens.rules.core.dice import MOST_DICE, MOST_SIDES, check_face
+from dicelens.rules.core.dice import MOST_DICE, MOST_SIDES, check_face, typeable_name
 from dicelens.rules.core.errors import RuleError
 from dicelens.rules.core.words import joined, new_name, pick
 from dicelens.rules.games.custom.formula import LARGEST, Formula, evaluate
@@ -137,11 +137,11 @@ class _Reader:
 
     def _pool(self, name: str, table: object, scope: Scope, earlier: Mapping[str, Pool]) -> Pool:
         with entry(self._origin, f"pools.{name}"):
-            new_name("pool", name)
+            typeable_name("pool", name)
             if find(name, earlier):
                 raise RuleError("An earlier pool has that name. Rename one of them.")
             written = checked(_Pool, table)
-            colours = tuple(new_name("colour", each) for each in written.colour or ())
+            colours = tuple(typeable_name("colour", each) for each in written.colour or ())
             keep = tuple(check_face(face, written.sides) for face in written.keep)
             _refuse_if_hidden(
                 colours, {n: p for n, p in earlier.items() if p.sides == written.sides}
