@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Literal
 
-from dicelens.names import find
+from dicelens.names import find, near_miss
 from dicelens.table.roll import Roll
 from dicelens.table.throw import Throw
 from dicelens.table.turn import Turn
@@ -42,8 +42,12 @@ class StorePolicy:
         for wanted in self.standing_choices:
             if key := find(wanted, offered):
                 return key
+        # Who misspelt an option did not mean the default. Phrases may differ only in one word.
+        words = [name for name in offered if name.isalpha()]
+        misspelt = any(near_miss(one, words) for one in self.standing_choices if one.isalpha())
+        takes_default = self.takes_defaults and not misspelt
         # One option is no choice, and waiting for it would hold up the next throw.
-        if self.will_store(turn.setup.at.actor) and (self.takes_defaults or len(options) == 1):
+        if self.will_store(turn.setup.at.actor) and (takes_default or len(options) == 1):
             return turn.outcome.default
         return None
 

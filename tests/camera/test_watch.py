@@ -190,6 +190,14 @@ def test_watch_resolves_and_stores_each_roll_of_a_game(cli, video):
     assert [entry["source"] for entry in cli("history", "--json").records].count("camera") == 2
 
 
+def test_watch_takes_no_default_in_the_place_of_a_misspelt_choice(cli, video):
+    cli("character", "add", "Ada")
+    spell = ("--game", "cast", "--term", "spell=Blast of flame")
+    run = cli("watch", video, *spell, "--as", "Ada", "--choose", "cancle", "--json")
+    assert "Add --choose with one of" in run.err
+    assert all(result["entry"] is None for result in run.records)
+
+
 def test_watch_takes_a_standing_choice_whenever_it_is_offered(cli, video):
     cli("character", "add", "Ada")
     spell = ("--game", "cast", "--term", "spell=Blast of flame")
