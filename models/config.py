@@ -16,8 +16,9 @@ class Thresholds:
     """Chances run from 0 to 1, distances are in a die's edges, and leans are sines of angles."""
 
     # Fitted by `training.thresholds`, on pictures that no net trained on.
-    pip_belief: Sequence[float]  # The intercept and weights of `decide.pip_evidence`, in log odds.
-    other_belief: Sequence[float]  # Those of `decide.other_evidence`.
+    pip_belief: Sequence[float]  # The intercept and weights of `belief.pip_evidence`, in log odds.
+    other_belief: Sequence[float]  # Those of `belief.other_evidence`,
+    company_belief: Sequence[float]  # and of `belief.in_company`, which give the final chance.
     pip_temperature: float  # Under 1, the chances of the values are sharpened.
     numeral_temperature: float
     sure_value: float  # Under this chance a pip die gets the doubt `value`,

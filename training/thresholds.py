@@ -13,7 +13,8 @@ from sklearn.utils.class_weight import compute_sample_weight
 from dicelens.models.config import FILE, SHIPPED, Thresholds
 from dicelens.models.runtime import Nets
 from dicelens.vision.detect.augment import Candidate
-from dicelens.vision.detect.decide import decide, other_evidence, pip_evidence
+from dicelens.vision.detect.belief import Evidence, in_company, other_evidence, pip_evidence
+from dicelens.vision.detect.decide import decide
 from dicelens.vision.detect.detector import candidates_of, read_dice
 from dicelens.vision.detect.finder import find
 from dicelens.vision.detect.pips import OTHER_DIE
@@ -110,24 +111,27 @@ def _pictures(
 
 def _with_beliefs(trials: Sequence[Trial], limits: Thresholds) -> Thresholds:
     """Honest chances that a candidate is a die."""
-    pipped, others = [], []
-    for trial in trials:
-        for one in trial.candidates:
-            if (kind := trial.really(one.spot)[0]) == UNREADABLE:
-                continue
-            facts = kind != _GHOST, trial.photographed
-            if one.outline and one.pipped < 0.5:
-                others.append((other_evidence(one), *facts))
-            else:
-                pipped.append((pip_evidence(one), *facts))
-    return replace(
-        limits,
-        pip_belief=_log_odds(pipped) or limits.pip_belief,
-        other_belief=_log_odds(others) or limits.other_belief,
+
+    def fit(weighed: Callable[[Trial], list[tuple[Candidate, Evidence]]]) -> tuple[float, ...]:
+        return _log_odds(
+            [
+                (evidence, kind != _GHOST, trial.photographed)
+                for trial in trials
+                for one, evidence in weighed(trial)
+                if (kind := trial.really(one.spot)[0]) != UNREADABLE
+            ]
+        )
+
+    pipped = fit(lambda trial: [(c, pip_evidence(c)) for c in trial.candidates if not c.is_other])
+    others = fit(lambda trial: [(c, other_evidence(c)) for c in trial.candidates if c.is_other])
+    alone = replace(
+        limits, pip_belief=pipped or limits.pip_belief, other_belief=others or limits.other_belief
     )
+    company = fit(lambda trial: in_company(trial.candidates, alone))
+    return replace(alone, company_belief=company or limits.company_belief)
 
 
-def _log_odds(rows: Sequence[tuple[tuple[float, ...], bool, bool]]) -> tuple[float, ...]:
+def _log_odds(rows: Sequence[tuple[Evidence, bool, bool]]) -> tuple[float, ...]:
     """Nothing, unless the rows hold both dice and ghosts."""
     if len({real for _, real, _ in rows}) < 2:
         return ()

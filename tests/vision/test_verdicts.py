@@ -21,6 +21,7 @@ LIMITS = replace(
     thresholds(),
     pip_belief=(0, 1, 0, 0),
     other_belief=(0, 0, 0, 1, 0),
+    company_belief=(0, 1, 0, 0),
     pip_temperature=1,
     sure_value=0.9,
     sure_die=0.9,
@@ -109,6 +110,23 @@ def test_the_verifier_has_a_say_on_what_is_a_die():
     decision = decided(plug, glaring)
     assert [(die.value, die.doubts) for die in pip_dice(decision)] == [(5, ())]
     assert not decision.maybe_missed
+
+
+@pytest.mark.parametrize(
+    ("company", "size", "listed", "missed"),
+    [
+        ({3: 1}, 50, True, False),
+        ({3: 1}, 20, False, True),
+        ({7: 1}, 50, False, True),
+        ({0: 0.99, 3: 0.01}, 50, False, False),
+    ],
+)
+def test_a_thing_in_doubt_is_judged_by_the_things_of_its_size(company, size, listed, missed):
+    things = [seen(x, company, size=size) for x in (400, 550, 700)]
+    things = [verified(one, {"d6": 1}) if one.outline else one for one in things]
+    limits = replace(LIMITS, company_belief=(0, 1, 2, -2))
+    decision = decide([seen(200, {0: 0.7, 2: 0.3}, pips=3), *things], limits)
+    assert (2 in [one.value for one in decision.pipped], decision.maybe_missed) == (listed, missed)
 
 
 def test_only_what_may_be_a_die_and_is_no_plain_one_is_verified_the_likeliest_first():

@@ -65,6 +65,11 @@ class Candidate:
         return sum(self.chances[VALUES]) / (1 - self.chances[NO_DIE] + 1e-6)
 
     @property
+    def is_other(self) -> bool:
+        """Whether it is more likely a die without pips, and has been outlined as one."""
+        return self.outline is not None and self.pipped < 0.5
+
+    @property
     def counted(self) -> float:
         """The share of glances in which the pips, counted one by one, agree with the value."""
         value = self.value

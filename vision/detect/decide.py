@@ -1,6 +1,5 @@
 """Weighs a picture's candidates: which are pip dice, which other dice, and which nothing."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -8,15 +7,12 @@ import cv2
 import numpy as np
 
 from dicelens.models.config import Thresholds
-from dicelens.vision.detect import shapes
 from dicelens.vision.detect.augment import Candidate
-from dicelens.vision.detect.duplicates import whole_dice
+from dicelens.vision.detect.belief import belief, chance_by, in_company
 from dicelens.vision.detect.pips import NO_DIE
-from dicelens.vision.detect.scores import logit
 
 _MIDDLE_OF_FACE = np.s_[19:45, 19:45]
 _MOST_VERIFIED = 64  # Bounds the time for a picture of look-alikes. The rest keep their doubts.
-_FIRMEST_NO = 5.0  # The verifier's, in log odds, so that it has no veto over the other nets.
 LOGO_RULE, PLAIN_PIPS_RULE = "logo-of-the-set", "plain-pips"
 
 
@@ -32,14 +28,11 @@ class Decision:
 def decide(candidates: Sequence[Candidate], limits: Thresholds) -> Decision:
     """Decide on every candidate in the light of the rest."""
     sure = [c for c in candidates if 1 - c.chances[NO_DIE] > limits.settled and c.score > 0.5]
-    believed = sorted(((belief(c, limits), c) for c in candidates), key=lambda pair: -pair[0])
-    believed = [
-        pair for pair in believed if pair[0] >= limits.maybe_die or _is_disputed(pair[1], limits)
-    ]
-    bodies = [one.outline if one.outline and one.pipped < 0.5 else one for _, one in believed]
     pipped, others, maybe_missed = [], [], False
-    for n in whole_dice([one.spot for one in bodies], [one.face for one in bodies], limits):
-        chance, one = believed[n]
+    for one, evidence in in_company(candidates, limits):
+        chance = chance_by(limits.company_belief, evidence)
+        if chance < limits.maybe_die and not _is_disputed(one, limits):
+            continue
         backed = chance >= limits.maybe_die or 1 - one.chances[NO_DIE] > limits.firm_reader
         if chance < 0.5 and backed and _has_plain_pips(one, limits):
             pipped.append(replace(one, presence=chance, overruled_by=(PLAIN_PIPS_RULE,)))
@@ -65,40 +58,6 @@ def in_doubt(candidates: Sequence[Candidate], limits: Thresholds, *, fast: bool)
     chances = {n: belief(one, limits) for n, one in enumerate(candidates) if not is_plain(one)}
     worth = (n for n in chances if chances[n] > limits.worth_verifying)
     return sorted(worth, key=lambda n: -chances[n])[:_MOST_VERIFIED]
-
-
-def pip_evidence(candidate: Candidate) -> tuple[float, ...]:
-    """For a pip die: the word of the nets, and a face that reads as one thing.
-
-    The reader and the verifier count as equals. They agree too often for a fit to tell them apart.
-    """
-    reader, finder, verifier = _word_of_the_nets(candidate)
-    return (reader + verifier) / 2, finder, _clarity(candidate)
-
-
-def other_evidence(candidate: Candidate) -> tuple[float, ...]:
-    """For a die without pips: the word of the same nets, and that of the shape net."""
-    assert candidate.outline is not None
-    return *_word_of_the_nets(candidate), -logit(candidate.outline.chances[shapes.NO_DIE])
-
-
-def _word_of_the_nets(candidate: Candidate) -> tuple[float, float, float]:
-    """That of the reader, the finder and the verifier, for which the reader speaks until then."""
-    verdict = max(-_FIRMEST_NO, -logit((candidate.verdict or candidate.chances)[NO_DIE]))
-    return -logit(candidate.chances[NO_DIE]), logit(candidate.score), verdict
-
-
-def belief(candidate: Candidate, limits: Thresholds) -> float:
-    """The chance that a candidate is a die of any kind."""
-    with_pips = _chance(limits.pip_belief, pip_evidence(candidate))
-    if candidate.outline is None:
-        return with_pips
-    without = _chance(limits.other_belief, other_evidence(candidate))
-    return without + candidate.pipped * (with_pips - without)
-
-
-def _chance(weights: Sequence[float], evidence: Sequence[float]) -> float:
-    return 1 / (1 + math.exp(-sum(w * x for w, x in zip(weights, (1, *evidence), strict=True))))
 
 
 def _clarity(candidate: Candidate) -> float:
