@@ -122,12 +122,16 @@ def _with_beliefs(trials: Sequence[Trial], limits: Thresholds) -> Thresholds:
             ]
         )
 
-    pipped = fit(lambda trial: [(c, pip_evidence(c)) for c in trial.candidates if not c.is_other])
-    others = fit(lambda trial: [(c, other_evidence(c)) for c in trial.candidates if c.is_other])
+    def things(trial: Trial, by: Thresholds = limits) -> list[tuple[Candidate, Evidence]]:
+        """A die's faint duplicates would teach that the finder's score says little."""
+        return [(trial.candidates[n], it) for n, it in in_company(trial.candidates, by).items()]
+
+    pipped = fit(lambda trial: [(c, pip_evidence(c)) for c, _ in things(trial) if not c.is_other])
+    others = fit(lambda trial: [(c, other_evidence(c)) for c, _ in things(trial) if c.is_other])
     alone = replace(
         limits, pip_belief=pipped or limits.pip_belief, other_belief=others or limits.other_belief
     )
-    company = fit(lambda trial: in_company(trial.candidates, alone))
+    company = fit(lambda trial: things(trial, alone))
     return replace(alone, company_belief=company or limits.company_belief)
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from dicelens.models.config import thresholds
 from dicelens.vision.detect import shapes, verifier
 from dicelens.vision.detect.augment import Candidate
-from dicelens.vision.detect.decide import decide, in_doubt
+from dicelens.vision.detect.decide import decide, in_doubt, without_parts
 from dicelens.vision.detect.doubts import pip_die
 from dicelens.vision.detect.face import Face
 from dicelens.vision.detect.pips import Glance
@@ -139,6 +139,13 @@ def test_only_what_may_be_a_die_and_is_no_plain_one_is_verified_the_likeliest_fi
     ]
     assert in_doubt(candidates, LIMITS, fast=False) == [4, 3, 1]
     assert in_doubt(candidates, LIMITS, fast=True) == [3, 1]
+
+
+def test_a_weak_find_on_a_plain_die_is_dropped_before_the_larger_nets_look():
+    die, side, neighbour = (seen(x, {4: 1 if x == 200 else 0.6}) for x in (200, 232, 150))
+    weak = [replace(one, score=0.2) for one in (side, neighbour)]
+    kept = without_parts([die, side, *weak], LIMITS)
+    assert [(one.spot.x, one.score) for one in kept] == [(200, 0.8), (232, 0.8), (150, 0.2)]
 
 
 def test_a_side_face_is_no_second_die_but_a_touching_neighbour_is():

@@ -70,6 +70,11 @@ class Candidate:
         return self.outline is not None and self.pipped < 0.5
 
     @property
+    def body(self) -> "Candidate | Outline":
+        """Whichever net's `spot` and `face` show the whole die."""
+        return self.outline if self.outline and self.is_other else self
+
+    @property
     def counted(self) -> float:
         """The share of glances in which the pips, counted one by one, agree with the value."""
         value = self.value

@@ -47,26 +47,26 @@ def belief(candidate: Candidate, limits: Thresholds) -> float:
     return without + candidate.pipped * (with_pips - without)
 
 
-def in_company(
-    candidates: Sequence[Candidate], limits: Thresholds
-) -> list[tuple[Candidate, Evidence]]:
-    """Each thing once, the likeliest first, with the evidence that `company_belief` weighs.
+def in_company(candidates: Sequence[Candidate], limits: Thresholds) -> dict[int, Evidence]:
+    """The evidence that `company_belief` weighs, by index: each thing once, the likeliest first.
 
     That is its own belief, and among the other things of its size, the number of sure dice of its
     kind and the number that are surely no dice.
     """
-    ranked = sorted(((belief(one, limits), one) for one in candidates), key=lambda pair: -pair[0])
-    bodies = [one.outline if one.outline and one.is_other else one for _, one in ranked]
-    kept = whole_dice([one.spot for one in bodies], [one.face for one in bodies], limits)
-    chances, things = np.array([ranked[n][0] for n in kept]), [ranked[n][1] for n in kept]
-    sizes = np.log([one.spot.size for one in things])
-    kinds = np.array([one.is_other for one in things])
+    beliefs = np.array([belief(one, limits) for one in candidates])
+    ranked = np.argsort(-beliefs, kind="stable").tolist()
+    bodies = [candidates[n].body for n in ranked]
+    whole = whole_dice([one.spot for one in bodies], [one.face for one in bodies], limits)
+    kept = [ranked[n] for n in whole]
+    sizes = np.log([candidates[n].spot.size for n in kept])
+    kinds, chances = np.array([candidates[n].is_other for n in kept]), beliefs[kept]
     alike = np.abs(sizes - sizes[:, None]) < math.log(_ALIKE_IN_SIZE)
     np.fill_diagonal(alike, val=False)
     kin = (alike & (kinds == kinds[:, None]) & (chances > _SURE)).sum(axis=1)
     look_alikes = (alike & (chances < 1 - _SURE)).sum(axis=1)
     company = np.log1p([np.minimum(kin, _MOST_KIN), np.minimum(look_alikes, _MOST_LOOK_ALIKES)])
-    return list(zip(things, zip(map(logit, chances), *company.tolist(), strict=True), strict=True))
+    rows = zip(map(logit, chances.tolist()), *company.tolist(), strict=True)
+    return dict(zip(kept, rows, strict=True))
 
 
 def chance_by(weights: Sequence[float], evidence: Evidence) -> float:

@@ -9,6 +9,7 @@ import numpy as np
 from dicelens.models.config import Thresholds
 from dicelens.vision.detect.augment import Candidate
 from dicelens.vision.detect.belief import belief, chance_by, in_company
+from dicelens.vision.detect.duplicates import is_part
 from dicelens.vision.detect.pips import NO_DIE
 
 _MIDDLE_OF_FACE = np.s_[19:45, 19:45]
@@ -29,8 +30,8 @@ def decide(candidates: Sequence[Candidate], limits: Thresholds) -> Decision:
     """Decide on every candidate in the light of the rest."""
     sure = [c for c in candidates if 1 - c.chances[NO_DIE] > limits.settled and c.score > 0.5]
     pipped, others, maybe_missed = [], [], False
-    for one, evidence in in_company(candidates, limits):
-        chance = chance_by(limits.company_belief, evidence)
+    for n, evidence in in_company(candidates, limits).items():
+        one, chance = candidates[n], chance_by(limits.company_belief, evidence)
         if chance < limits.maybe_die and not _is_disputed(one, limits):
             continue
         backed = chance >= limits.maybe_die or 1 - one.chances[NO_DIE] > limits.firm_reader
@@ -47,17 +48,34 @@ def decide(candidates: Sequence[Candidate], limits: Thresholds) -> Decision:
     return Decision(tuple(pipped), tuple(others), maybe_missed)
 
 
+def without_parts(candidates: Sequence[Candidate], limits: Thresholds) -> list[Candidate]:
+    """All but the weak finds on plain pip dice, which need not wake the larger nets."""
+    plain = [one for one in candidates if _is_read(one, limits) and one.score > limits.plain_find]
+    return [
+        one
+        for one in candidates
+        if one.score > limits.strong_find
+        or not any(is_part(one.spot, die.spot, die.face, limits) for die in plain)
+    ]
+
+
 def in_doubt(candidates: Sequence[Candidate], limits: Thresholds, *, fast: bool) -> list[int]:
     """The indices of those that may be dice but are no plain pip die, the likeliest first."""
 
     def is_plain(one: Candidate) -> bool:
-        read = one.chances[one.value] > limits.settled and one.counted == 1
         found = one.score > limits.plain_find or (fast and belief(one, limits) > limits.certain)
-        return read and found
+        return found and _is_read(one, limits)
 
     chances = {n: belief(one, limits) for n, one in enumerate(candidates) if not is_plain(one)}
+    for n, evidence in in_company(candidates, limits).items() if chances else ():
+        if n in chances:
+            chances[n] = max(chances[n], chance_by(limits.company_belief, evidence))
     worth = (n for n in chances if chances[n] > limits.worth_verifying)
     return sorted(worth, key=lambda n: -chances[n])[:_MOST_VERIFIED]
+
+
+def _is_read(candidate: Candidate, limits: Thresholds) -> bool:
+    return candidate.chances[candidate.value] > limits.settled and candidate.counted == 1
 
 
 def _clarity(candidate: Candidate) -> float:

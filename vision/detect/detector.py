@@ -9,7 +9,7 @@ from dicelens.models.runtime import Nets, shipped
 from dicelens.vision.detect.appearance import describe
 from dicelens.vision.detect.augment import Candidate, given_up, study
 from dicelens.vision.detect.close_up import crop_of
-from dicelens.vision.detect.decide import Decision, decide, in_doubt
+from dicelens.vision.detect.decide import Decision, decide, in_doubt, without_parts
 from dicelens.vision.detect.doubts import other_die, pip_die
 from dicelens.vision.detect.duplicates import suppress
 from dicelens.vision.detect.finder import MOST_DICE, Find, find
@@ -50,7 +50,7 @@ def candidates_of(
 ) -> list[Candidate]:
     """What the reader makes of each find, and the other nets of those that are no plain pip die."""
     limits = nets.thresholds
-    candidates = study(image_rgb, finds, nets, fast=fast)
+    candidates = without_parts(study(image_rgb, finds, nets, fast=fast), limits)
     for n in in_doubt(candidates, limits, fast=fast):
         verdict = verify(image_rgb, nets.verifier, candidates[n].spot, fast=fast)
         candidates[n] = with_verdict(candidates[n], verdict)

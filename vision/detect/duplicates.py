@@ -37,6 +37,12 @@ def whole_dice(spots: Sequence[Spot], faces: Sequence[Face], limits: Thresholds)
     kept: dict[int, None] = {}
     for n, spot in enumerate(spots):
         near = (m for m in (gaps[n] < _OUTLINE_REACH).nonzero()[0].tolist() if m in kept)
-        if not any(gaps[n, m] < 0.5 or faces[m].covers(spot) > limits.inside_outline for m in near):
+        if not any(is_part(spot, spots[m], faces[m], limits) for m in near):
             kept[n] = None
     return list(kept)
+
+
+def is_part(spot: Spot, die: Spot, face: Face, limits: Thresholds) -> bool:
+    """Whether a place is a side or a pip of a die, or a huddle with that die in its middle."""
+    central = math.hypot(spot.x - die.x, spot.y - die.y) < 0.5 * max(spot.size, die.size)
+    return central or face.covers(spot) > limits.inside_outline

@@ -1,7 +1,6 @@
 """Doubts about a whole picture."""
 
-from collections.abc import Sequence
-from statistics import median
+from collections.abc import Iterable, Sequence
 
 import cv2
 import numpy as np
@@ -29,13 +28,13 @@ def picture_doubts(
     step, faces = max(1, max(image_rgb.shape) // _SAMPLES_ACROSS), faces[:_MOST_JUDGED]
     parts = [face.crop_rgb[16:48, 16:48] for face in faces] or [image_rgb[::step, ::step]]
     brightest = max(map(_nearly_highest, parts))
-    sharp = median(map(sharpness, faces)) if faces else 1.0
+    sharp = _middle(map(sharpness, faces)) if faces else 1.0
     raised = {
         PictureDoubt.NO_DICE: all(die.value is None for die in dice),
         PictureDoubt.TOO_DARK: brightest < (limits.dim if troubled else limits.dark),
         PictureDoubt.BLURRED: sharp < (limits.soft if troubled else limits.blurred),
         PictureDoubt.MAYBE_MISSED: maybe_missed,
-        PictureDoubt.LOW_CAMERA: bool(ups) and median(map(abs, ups)) > limits.lowest_camera,
+        PictureDoubt.LOW_CAMERA: bool(ups) and _middle(map(abs, ups)) > limits.lowest_camera,
     }
     return tuple(doubt for doubt, holds in raised.items() if holds)
 
@@ -46,6 +45,12 @@ def sharpness(face: Face) -> float:
     steps = cv2.morphologyEx(middle, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
     ranges = (cv2.minMaxLoc(channel)[:2] for channel in cv2.split(middle))
     return _nearly_highest(np.asarray(steps)) / max(1.0, *(high - low for low, high in ranges))
+
+
+def _middle(values: Iterable[float]) -> float:
+    """The median. Both `statistics` and NumPy's own are slow to import."""
+    ranked = sorted(values)
+    return (ranked[len(ranked) // 2] + ranked[(len(ranked) - 1) // 2]) / 2
 
 
 def _nearly_highest(image_rgb: Pixels) -> float:
