@@ -14,7 +14,8 @@ from training.colour import lamps, paints
 _MOST_KINDS = 6
 _SHARE_BY_KINDS = (0.4, 0.22, 0.13, 0.08, 0.05, 0.12)
 _CLEAR_SHARE, _SPOTLIT_SHARE, _SKYLIT_SHARE, _BLEACHED_SHARE = 0.12, 0.15, 0.12, 0.04
-_TOP, _SIDES = ("body", "body_dark", "body_light"), ("lit side", "shaded side")
+_STREAKED_SHARE = 0.08  # Of dice: those with a stripe or a swirl of a second colour.
+_TOP, _SIDES = ("body", "body_dark", "body_light", "streak"), ("lit side", "shaded side")
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +88,9 @@ def _dice(rng: np.random.Generator, body: Array, pips: Array) -> dict[str, Array
     marbling = np.where(
         rng.random(one) < 0.3, rng.uniform(0.1, 0.7, one), rng.uniform(0, 0.12, one)
     )
-    top = body * np.exp(rng.normal(0, 0.08, one)) + veil
+    second = (paints.bodies(rng, len(body))[0] - body) * (rng.random(one) < _STREAKED_SHARE)
+    streak = second * rng.uniform(0.2, 1, one) ** 2
+    top = (body + streak * rng.uniform(0, 0.12, one)) * np.exp(rng.normal(0, 0.08, one)) + veil
     dark = body * np.exp(-marbling) + veil * rng.uniform(0.3, 1, one)
     light = top * np.exp(marbling) + veil * rng.uniform(0, 1, one)
     sides = body * np.exp(rng.normal(-0.25, 0.3, one)) + veil * rng.uniform(0.2, 1.2, one)
@@ -101,6 +104,7 @@ def _dice(rng: np.random.Generator, body: Array, pips: Array) -> dict[str, Array
         "body": top,
         "body_dark": dark,
         "body_light": light,
+        "streak": np.maximum(top + streak, veil),
         "all_over": top + (sides - top) * rng.uniform(0, 1, one),
         "lit side": sides * np.exp(rng.normal(0, 0.2, one) + rng.normal(0, 0.06, body.shape)),
         "shaded side": sides * np.exp(rng.normal(-0.5, 0.3, one) + rng.normal(0, 0.1, body.shape)),
