@@ -51,8 +51,7 @@ class Thresholds:
 
     # Deciding.
     confirmed: float  # A value that the verifier finds this likely outweighs the count of pips.
-    plain_pips: float  # A near miss whose counted value is this clear is listed, with a doubt,
-    firm_reader: float  # and so is a far miss, if the reader gives it this chance of being a die.
+    plain_pips: float  # A near miss whose counted value is this clear is listed, with a doubt.
     maybe_die: float  # From this chance up, a thing that is left out raises `maybe-missed`.
     sure_find: float  # A pip die with a lower score is doubted: it is often a side face.
     cut_off: float  # A die this near the picture's edge gets `cut-off`.
@@ -62,7 +61,8 @@ class Thresholds:
     look_alike: float  # A 6 or 9, or a 1 or 7, is doubted if the other is this likely.
     illegible: float  # What may be no die gets no value under this confidence.
     lean_error: float  # How far the nets' leans usually are from the truth.
-    lowest_camera: float  # Past this lean a picture gets `low-camera`.
+    lowest_camera: float  # Past this lean a picture gets `low-camera`,
+    low_camera: float  # and past this one, if the reading suffered as well.
     same_colour: float  # The distance in RGB within which a logo's die is of a pip die's set,
     least_bare: float  # over the share of a face that even a large logo leaves bare.
 

@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 from dicelens.models.config import thresholds
 from dicelens.vision.detect import shapes, verifier
 from dicelens.vision.detect.augment import Candidate
-from dicelens.vision.detect.decide import decide, in_doubt, without_parts
+from dicelens.vision.detect.decide import decide, in_doubt, with_tops, without_parts
 from dicelens.vision.detect.doubts import pip_die
 from dicelens.vision.detect.face import Face
 from dicelens.vision.detect.pips import Glance
+from dicelens.vision.detect.quality import picture_doubts
 from dicelens.vision.types import Spot
 
 # Belief is the reader's own chance of a die, pooled with the verifier's if there is one.
@@ -31,7 +32,7 @@ LIMITS = replace(
 BLUE, IVORY, TABLE = (30, 60, 200), (230, 220, 190), (120, 120, 120)
 
 
-def seen(x, chances, *, size=50, pips=None, colour=BLUE, shape="unread die"):
+def seen(x, chances, *, size=50, pips=None, colour=BLUE, shape="unread die", lean=0j):
     """A candidate at (x, 200) whose outline fills the middle three quarters of its crop."""
     spot, top, die = Spot(x, 200, size), np.zeros((32, 32), "f4"), np.zeros((32, 32), "f4")
     top[8:24, 8:24] = die[4:28, 4:28] = 1
@@ -40,7 +41,7 @@ def seen(x, chances, *, size=50, pips=None, colour=BLUE, shape="unread die"):
     face = Face(spot, crop, top, 0 * top, die)
     counted = max(chances, key=chances.get) if pips is None else pips
     classes = tuple(chances.get(n, 0.0) for n in range(8))
-    candidate = Candidate.of(0.8, [Glance(face, classes, spot, counted, 0j)])
+    candidate = Candidate.of(0.8, [Glance(face, classes, spot, counted, lean)])
     outline = shapes.Outline(face, tuple(float(name == shape) for name in shapes.CLASSES), spot, ())
     return replace(candidate, outline=outline) if classes[7] else candidate
 
@@ -80,6 +81,35 @@ def test_a_die_is_cocked_when_it_leans_unlike_the_pictures_up(up, doubts):
     assert pip_dice(decided(seen(200, {3: 1})), up)[0].doubts == doubts
 
 
+def test_a_side_face_under_a_low_camera_is_doubted_but_not_called_cocked():
+    (die,) = pip_dice(decided(seen(200, {3: 1}, lean=0.45j)), up=-0.87j)
+    assert (die.doubts, die.overruled_by) == (("value",), ("side-face",))
+
+
+@pytest.mark.parametrize(
+    ("lean", "chance", "low"),
+    [(0.5, 0.6, False), (0.85, 1, False), (0.85, 0.6, True), (0.93, 1, True)],
+)
+def test_a_camera_is_too_low_sooner_when_the_reading_suffered(lean, chance, low):
+    up = -1j * lean
+    die = seen(200, {3: chance, 2: 1 - chance}, lean=up)
+    picture = np.full((400, 1000, 3), TABLE, np.uint8)
+    doubts = picture_doubts(picture, pip_dice(decided(die), up), [die.face], [up], False, LIMITS)
+    assert ("low-camera" in doubts) == low
+
+
+@pytest.mark.parametrize(
+    ("led_to", "lean", "score", "values"),
+    [(600, 0j, 0.8, [4, 6]), (600, 0.5j, 0.8, [4, 3]), (205, 0j, 0.3, [4]), (205, 0j, 0.8, [4, 3])],
+)
+def test_a_die_that_is_led_to_a_neighbours_top_is_kept_unless_it_was_barely_found(
+    led_to, lean, score, values
+):
+    dice = [seen(200, {4: 1}), replace(seen(600, {3: 1}, lean=0.6j), score=score)]
+    tops = with_tops(dice, {1: seen(led_to, {6: 1}, lean=lean)}, (0j, 0j), LIMITS)
+    assert [one.value for one in tops.values()] == values
+
+
 @pytest.mark.parametrize(("chance", "asked"), [(0.05, False), (0.4, True)])
 def test_a_near_miss_is_left_out_but_asked_about(chance, asked):
     decision = decided(seen(200, {0: 1 - chance, 2: chance}, pips=3))
@@ -88,7 +118,7 @@ def test_a_near_miss_is_left_out_but_asked_about(chance, asked):
 
 @pytest.mark.parametrize(
     ("score", "chance", "values", "missed"),
-    [(0.3, 0.7, [4], False), (0.8, 0.3, [], True), (0.3, 0.3, [], False)],
+    [(0.3, 0.7, [4], False), (0.3, 0.55, [], True), (0.8, 0.3, [], True), (0.3, 0.3, [], False)],
 )
 def test_the_verifier_never_drops_plain_pips_in_silence_that_another_net_believes_in(
     score, chance, values, missed
@@ -110,6 +140,16 @@ def test_the_verifier_has_a_say_on_what_is_a_die():
     decision = decided(plug, glaring)
     assert [(die.value, die.doubts) for die in pip_dice(decision)] == [(5, ())]
     assert not decision.maybe_missed
+
+
+def test_the_verifier_has_a_say_on_a_shape_and_leaves_the_other_classes_alone():
+    die = verified(seen(200, {7: 1}), {"d10": 0.9, "d8": 0.1})
+    said = {"d8": 0.5, "d10": 0.3, "unread die": 0.2}
+    outline = replace(die.outline, chances=tuple(said.get(name, 0.0) for name in shapes.CLASSES))
+    pooled = verifier.with_outline(die, outline).outline
+    assert pooled.sides == 10
+    assert pooled.chances[shapes.UNREAD_DIE] == 0.2
+    assert sum(pooled.chances) == pytest.approx(1)
 
 
 @pytest.mark.parametrize(

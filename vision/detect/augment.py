@@ -12,6 +12,7 @@ from dicelens.vision.detect.face import Face
 from dicelens.vision.detect.finder import Find
 from dicelens.vision.detect.pips import NO_DIE, VALUES, Glance, glance
 from dicelens.vision.detect.shapes import Outline
+from dicelens.vision.detect.up import is_side
 from dicelens.vision.pixels import Pixels
 from dicelens.vision.types import Spot
 
@@ -121,6 +122,9 @@ def given_up(
 ) -> Candidate:
     """The candidate read afresh by a reader that is told how its top face must lean."""
     spot = candidate.spot
+    if is_side(candidate.lean, up):  # Each face lies half an edge from the die's middle.
+        to_top = (up - candidate.lean) * spot.size / 2
+        spot = Spot(spot.x + to_top.real, spot.y + to_top.imag, spot.size)
     for _ in range(1 if fast else 2):
         spot = glance(image_rgb, reader, [(spot, UPRIGHT)], up)[0].spot
     views = (UPRIGHT, *_SECOND_VIEWS, *_FURTHER_VIEWS[: 0 if fast else 2])

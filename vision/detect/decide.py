@@ -1,6 +1,6 @@
 """Weighs a picture's candidates: which are pip dice, which other dice, and which nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import cv2
@@ -9,12 +9,12 @@ import numpy as np
 from dicelens.models.config import Thresholds
 from dicelens.vision.detect.augment import Candidate
 from dicelens.vision.detect.belief import belief, chance_by, in_company
-from dicelens.vision.detect.duplicates import is_part
+from dicelens.vision.detect.duplicates import is_part, suppress
 from dicelens.vision.detect.pips import NO_DIE
 
 _MIDDLE_OF_FACE = np.s_[19:45, 19:45]
 _MOST_VERIFIED = 64  # Bounds the time for a picture of look-alikes. The rest keep their doubts.
-LOGO_RULE, PLAIN_PIPS_RULE = "logo-of-the-set", "plain-pips"
+LOGO_RULE, PLAIN_PIPS_RULE, UP_RULE = "logo-of-the-set", "plain-pips", "up"
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,8 +34,7 @@ def decide(candidates: Sequence[Candidate], limits: Thresholds) -> Decision:
         one, chance = candidates[n], chance_by(limits.company_belief, evidence)
         if chance < limits.maybe_die and not _is_disputed(one, limits):
             continue
-        backed = chance >= limits.maybe_die or 1 - one.chances[NO_DIE] > limits.firm_reader
-        if chance < 0.5 and backed and _has_plain_pips(one, limits):
+        if limits.maybe_die <= chance < 0.5 and _has_plain_pips(one, limits):
             pipped.append(replace(one, presence=chance, overruled_by=(PLAIN_PIPS_RULE,)))
         elif chance < 0.5:
             maybe_missed = True
@@ -72,6 +71,30 @@ def in_doubt(candidates: Sequence[Candidate], limits: Thresholds, *, fast: bool)
             chances[n] = max(chances[n], chance_by(limits.company_belief, evidence))
     worth = (n for n in chances if chances[n] > limits.worth_verifying)
     return sorted(worth, key=lambda n: -chances[n])[:_MOST_VERIFIED]
+
+
+def with_tops(
+    dice: Sequence[Candidate],
+    led: Mapping[int, Candidate],
+    ups: Sequence[complex],
+    limits: Thresholds,
+) -> dict[int, Candidate]:
+    """The dice by index, each replaced by the face that it was `led` to if that one lies flat.
+
+    That face may be listed already. A weak find was then a side of it. A strong one is a die of
+    its own, which leans on its neighbour.
+    """
+    tops = dict(enumerate(dice))
+    for n, face in led.items():
+        if abs(face.lean - ups[n]) > limits.cocked or face.chances[NO_DIE] >= limits.maybe_die:
+            continue
+        spots = [face.spot, *(die.spot for m, die in tops.items() if m != n)]
+        if next(suppress(spots, limits.same_candidate, limits)) == [0]:
+            rules = (*dice[n].overruled_by, UP_RULE)
+            tops[n] = replace(face, presence=dice[n].presence, overruled_by=rules)
+        elif dice[n].score < limits.strong_find:
+            del tops[n]
+    return tops
 
 
 def _is_read(candidate: Candidate, limits: Thresholds) -> bool:

@@ -9,20 +9,18 @@ from dicelens.models.runtime import Nets, shipped
 from dicelens.vision.detect.appearance import describe
 from dicelens.vision.detect.augment import Candidate, given_up, study
 from dicelens.vision.detect.close_up import crop_of
-from dicelens.vision.detect.decide import Decision, decide, in_doubt, without_parts
+from dicelens.vision.detect.decide import Decision, decide, in_doubt, with_tops, without_parts
 from dicelens.vision.detect.doubts import other_die, pip_die
-from dicelens.vision.detect.duplicates import suppress
 from dicelens.vision.detect.finder import MOST_DICE, Find, find
 from dicelens.vision.detect.numerals import as_shapes, read_texts
-from dicelens.vision.detect.pips import NO_DIE, OTHER_DIE
+from dicelens.vision.detect.pips import OTHER_DIE
 from dicelens.vision.detect.quality import picture_doubts
 from dicelens.vision.detect.shapes import Numeral, Outline, outline
 from dicelens.vision.detect.up import Witness, estimate_up
-from dicelens.vision.detect.verifier import verify, with_verdict
+from dicelens.vision.detect.verifier import verify, with_outline, with_verdict
 from dicelens.vision.pixels import Pixels
 from dicelens.vision.types import Box, Die, Reading, Spot, in_reading_order
 
-UP_RULE = "up"
 _MOST_READ = 3  # Of one die's numerals.
 
 
@@ -58,7 +56,7 @@ def candidates_of(
     if chosen:
         outlines = outline(image_rgb, nets.shapes, [candidates[n].spot for n in chosen], fast=fast)
         for n, one in zip(chosen, outlines, strict=True):
-            candidates[n] = replace(candidates[n], outline=one)
+            candidates[n] = with_outline(candidates[n], one)
     return candidates
 
 
@@ -106,18 +104,14 @@ def _on_their_tops(
     for (n, one), tops in zip(flat.items(), up.chances[len(pipped) :], strict=True):
         weighed = (replace(it, top=top) for it, top in zip(one.numerals, tops, strict=True))
         outlines[n] = replace(one, numerals=tuple(weighed))
-    for n, (die, lean) in enumerate(zip(pipped, up.leans, strict=False)):
-        if abs(die.lean - lean) > limits.cocked:
-            again = given_up(image_rgb, nets.reader, die, lean, fast=fast)
-            if abs(again.lean - lean) <= limits.cocked and again.chances[NO_DIE] < limits.maybe_die:
-                rules = (*die.overruled_by, UP_RULE)
-                pipped[n] = replace(again, presence=die.presence, overruled_by=rules)
-    # A side face that was led to its top may find that top listed already.
-    order = sorted(range(len(pipped)), key=lambda n: UP_RULE in pipped[n].overruled_by)
-    places = suppress([pipped[n].spot for n in order], limits.same_candidate, limits)
-    kept = sorted(order[same[0]] for same in places)
+    led = {
+        n: given_up(image_rgb, nets.reader, die, lean, fast=fast)
+        for n, (die, lean) in enumerate(zip(pipped, up.leans, strict=False))
+        if abs(die.lean - lean) > limits.cocked
+    }
+    kept = with_tops(pipped, led, up.leans, limits)
     leans = (*(up.leans[n] for n in kept), *up.leans[len(pipped) :])
-    return [pipped[n] for n in kept], outlines, leans
+    return list(kept.values()), outlines, leans
 
 
 def _maybe_tops(body: Outline, least: float) -> list[Numeral]:

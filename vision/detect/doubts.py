@@ -10,9 +10,11 @@ from dicelens.vision.detect.numerals import AsShape
 from dicelens.vision.detect.pips import VALUES
 from dicelens.vision.detect.scores import tempered
 from dicelens.vision.detect.shapes import CLASS_OF_SIDES, PIP_DIE, UNREAD_DIE
+from dicelens.vision.detect.up import is_side
 from dicelens.vision.types import Die, DieDoubt, Marks, Spot, faces_of
 
 COUNT_RULE, LOOK_ALIKE_RULE, SIZE_RULE = "pips-counted", "look-alike-numeral", "too-small"
+SIDE_RULE = "side-face"
 _LOOK_ALIKES = {6: 9, 9: 6, 1: 7, 7: 1}
 
 Size = tuple[int, int]  # A picture's width and height.
@@ -24,13 +26,17 @@ def pip_die(candidate: Candidate, up: complex, size: Size, limits: Thresholds) -
     # The verifier is a better second opinion than the count, which takes glints for pips.
     confirmed = candidate.verdict and candidate.verdict[candidate.value] > limits.confirmed
     miscounted = candidate.counted < 0.5 and not confirmed
-    overruled = {COUNT_RULE: miscounted, SIZE_RULE: spot.size < limits.smallest_px}
+    overruled = {
+        COUNT_RULE: miscounted,
+        SIZE_RULE: spot.size < limits.smallest_px,
+        SIDE_RULE: abs(up) > limits.low_camera and is_side(candidate.lean, up),
+    }
     barely_found = candidate.score < limits.sure_find
     raised = {
         DieDoubt.VALUE: max(chances) < limits.sure_value or any(overruled.values()),
         DieDoubt.MAYBE_NOT_A_DIE: candidate.presence < limits.sure_die or barely_found,
         DieDoubt.CUT_OFF: _margin(spot, size) < limits.cut_off * spot.size,
-        DieDoubt.COCKED: abs(candidate.lean - up) > limits.cocked,
+        DieDoubt.COCKED: abs(candidate.lean - up) > limits.cocked and not overruled[SIDE_RULE],
     }
     return Die(
         *_inside(spot, size),

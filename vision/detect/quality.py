@@ -22,19 +22,20 @@ def picture_doubts(
     maybe_missed: bool,
     limits: Thresholds,
 ) -> tuple[PictureDoubt, ...]:
-    """Darkness and blur count when they are severe, or when the reading suffered as well."""
+    """Darkness, blur and a low camera count when severe, or when the reading suffered as well."""
     maybe_missed |= any(face.spot.size < limits.smallest_px for face in faces)
     troubled = maybe_missed or not dice or any(die.doubts for die in dice)
     step, faces = max(1, max(image_rgb.shape) // _SAMPLES_ACROSS), faces[:_MOST_JUDGED]
     parts = [face.crop_rgb[16:48, 16:48] for face in faces] or [image_rgb[::step, ::step]]
     brightest = max(map(_nearly_highest, parts))
     sharp = _middle(map(sharpness, faces)) if faces else 1.0
+    lean = _middle(map(abs, ups)) if ups else 0.0
     raised = {
         PictureDoubt.NO_DICE: all(die.value is None for die in dice),
         PictureDoubt.TOO_DARK: brightest < (limits.dim if troubled else limits.dark),
         PictureDoubt.BLURRED: sharp < (limits.soft if troubled else limits.blurred),
         PictureDoubt.MAYBE_MISSED: maybe_missed,
-        PictureDoubt.LOW_CAMERA: bool(ups) and _middle(map(abs, ups)) > limits.lowest_camera,
+        PictureDoubt.LOW_CAMERA: lean > (limits.low_camera if troubled else limits.lowest_camera),
     }
     return tuple(doubt for doubt, holds in raised.items() if holds)
 

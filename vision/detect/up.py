@@ -5,6 +5,7 @@ Under one camera the lean of flat faces is `tilt + lens * place`, where `place` 
 the picture's middle in longer sides: perspective turns them outwards, the more the wider the lens.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 
 _LENSES = np.array([0.0, 0.35, 0.7, 1.05, 1.4])  # The picture's longer side over the focal length.
 _MOST_PROPOSED = 40  # Each costs a pass over all dice, and so many hold the right one.
+_STEEPEST_TOP = math.radians(60)  # A cube that stands on a corner has its top at 55 degrees.
 _ASTRAY = 0.01  # The likelihood of a die none of whose faces is flat: cocked, or misread.
 
 
@@ -61,6 +63,12 @@ def estimate_up(dice: Sequence[Witness], lean_error: float) -> Up:
     tilt = tilts[best] + np.average(errors[best], weights=flat[best] * chances + 1e-9)
     parts = tuple(tuple(part.tolist()) for part in np.split(weighed, starts[1:]))
     return Up(tuple((tilt + lenses[best] * places).tolist()), parts)
+
+
+def is_side(lean: complex, up: complex) -> bool:
+    """Whether a face stands too steeply to be the top of any die, even of a cocked one."""
+    depths = (math.sqrt(max(0.0, 1 - abs(each) ** 2)) for each in (lean, up))
+    return (lean * up.conjugate()).real + math.prod(depths) < math.cos(_STEEPEST_TOP)
 
 
 def _how_usual(tilts: NDArray[np.complex128]) -> NDArray[np.float64]:
