@@ -28,6 +28,7 @@ from training.crops import (
     worn,
 )
 from training.photos import NO_DICE, RENDERS, UNREADABLE, FalseFind, Photo
+from training.render.grounds import mesh
 from training.render.records import Array, Kind, Record, Rng, are_dice
 from training.render.scene import Scene
 from training.wear import wear
@@ -57,7 +58,8 @@ _SOURCE_WEIGHTS = {
     "red-casino": 3,
 }
 _PIPS_SHARE = 0.36  # Of all samples, those of rendered pip dice.
-_ON_CLUTTER_SHARE = 0.1  # Of rendered dice.
+_ON_CLUTTER_SHARE = 0.13  # Of rendered dice.
+_MESH_SHARE = 0.25  # Of those.
 _MANY_MINED = 30  # Fewer false finds in the renders get less than their full share.
 _HARD_WEIGHT = 4  # A die that the last reader doubted is drawn this much more often.
 
@@ -157,10 +159,11 @@ class ReaderData:
         sample["maps"][3] = np.minimum(bumps[:, 1].T @ bumps[:, 0], 1)
 
     def _on_clutter(self, crop: Array, own: Array, to_picture: Array, rng: Rng) -> Array:
-        """The die set down on a real look-alike, or else a busy ground would speak against it."""
+        """The die set down on a look-alike or a mesh, or else a busy ground would speak against it."""
         photo, spot = self.mined_photos[int(rng.integers(len(self.mined_photos)))]
         spot = Spot(spot.x, spot.y, spot.size * rng.uniform(0.45, 1))
         ground = cut_wide(photo.image_rgb, any_view(spot, rng, free=True))
+        ground = 255 * mesh(rng, SIDE) if rng.random() < _MESH_SHARE else ground
         cover = cut_wide(np.dstack([255 * own.astype(np.uint8)] * 3), to_picture) / 255
         shade = cv2.GaussianBlur(np.roll(cover, rng.integers(-5, 6, 2), (0, 1)), (0, 0), 3)
         ground = ground * (1 - rng.uniform(0, 0.7) * shade)
@@ -214,6 +217,8 @@ class ReaderData:
             y, x = (rng.random(2) * photo.image_rgb.shape[:2]).tolist()
             spot = Spot(x, y, math.exp(rng.uniform(2.5, 4.8)))
         crop = cut_wide(photo.image_rgb, any_view(spot, rng, free=True))
+        if rng.random() < _MESH_SHARE * _ON_CLUTTER_SHARE:  # So that a mesh proves no die.
+            crop = np.asarray(255 * mesh(rng, SIDE), np.uint8)
         sample["pixels"] = wear(tightly_framed(crop, rng, 28), rng, 1.0, 0.8)
         sample["allowed"][NO_DIE], sample["allowed"][OTHER_DIE:] = 1, not photo.fully_labelled
 

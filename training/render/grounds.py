@@ -40,6 +40,20 @@ def _pattern(rng: Rng) -> Array:
     return np.asarray(base + (other - base) * share, np.float32)
 
 
+def mesh(rng: Rng, side: int = SIDE) -> Array:
+    """Bars, or rings and spokes, in hard contrast: a grille, a basket or the floor of a cup."""
+    down, across = np.mgrid[-1 : 1 : side * 1j, -1 : 1 : side * 1j]
+    at = (across + 1j * down + complex(*rng.normal(0, 0.3, 2))) * np.exp(1j * rng.uniform(0, 7))
+    pitch, width = rng.uniform(0.08, 0.4), rng.uniform(0.15, 0.5)
+    bars = (at.real / pitch % 1 < width) | (at.imag / pitch / rng.uniform(1, 1.6) % 1 < width)
+    spokes = np.angle(at) * rng.integers(0, 30) / (2 * np.pi) % 1 < width
+    rings = (np.abs(at) / pitch % 1 < width) | spokes
+    solid = np.where(np.abs(at) < rng.uniform(0, 2), bars, rings).astype(np.float32)
+    colours = rng.permutation([rng.uniform(0, 0.25, 3), rng.uniform(0.4, 1.3, 3).clip(max=1)])
+    share = cv2.blur(solid, (2, 2))[..., None]
+    return np.asarray(colours[0] + share * (colours[1] - colours[0]), np.float32)
+
+
 def _plaid(rng: Rng) -> Array:
     """A table cloth or a tartan: stripes of dyed threads each way, woven as a twill."""
     base, dyes = any_colour(rng), [any_colour(rng) for _ in range(int(rng.integers(1, 4)))]
@@ -151,7 +165,7 @@ def any_ground(rng: Rng, photos: Sequence[Path]) -> Array:
         tone = from_hsv(rng.uniform(0.03, 0.11), rng.uniform(0.3, 0.75), rng.uniform(0.3, 0.85))
         ground = wood(rng, tone)
     elif pick < 0.66:
-        prints = (_pattern, _plaid, _spotted, _heap, _tiles, _mottle, _mottle)
+        prints = (_pattern, mesh, _plaid, _spotted, _heap, _tiles, _mottle, _mottle)
         ground = prints[rng.integers(len(prints))](rng)
     elif pick < 0.77:
         ground = cloth(
