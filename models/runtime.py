@@ -1,6 +1,7 @@
 """Runs the shipped nets."""
 
 import os
+from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -75,6 +76,12 @@ class Nets:
     @cached_property
     def numerals(self) -> Net:
         return self._load("numerals")
+
+    def load_all(self) -> None:
+        """Load them ahead of their use. A damaged one is reported only when it is needed."""
+        with suppress(ModelError):
+            _ = self.finder, self.reader, self.full_reader
+            _ = self.verifier, self.shapes, self.numerals
 
     def _load(self, name: str) -> Net:
         return Net(self._folder / f"{name}.onnx", self._threads)

@@ -10,6 +10,7 @@ from http import HTTPStatus
 from typing import Any
 
 from dicelens.calibration.sets.store import NO_SET
+from dicelens.models.runtime import shipped
 from dicelens.table.camera import Camera
 from dicelens.table.errors import Overtaken
 from dicelens.table.throw import Throw
@@ -217,6 +218,8 @@ class Cameras:
             if self._cameras.get(camera.owner) is camera:
                 self._on_throw(throw)
 
+        # The first throw should not have to wait for the larger nets.
+        threading.Thread(target=shipped(live=True).load_all).start()
         camera.start(pass_on)
 
     def _release(self, owner: str | None) -> None:
