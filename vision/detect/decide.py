@@ -114,11 +114,7 @@ def _has_plain_pips(candidate: Candidate, limits: Thresholds) -> bool:
 def _is_disputed(candidate: Candidate, limits: Thresholds) -> bool:
     """Whether the reader or the finder believes in plain pips. Those never go in silence."""
     backed = candidate.chances[NO_DIE] < 0.5 or candidate.score > limits.plain_find
-    return (
-        backed
-        and candidate.score > limits.faintest_live_find
-        and _has_plain_pips(candidate, limits)
-    )
+    return backed and candidate.score > limits.sure_find and _has_plain_pips(candidate, limits)
 
 
 def _bears_a_picture(candidate: Candidate) -> bool:
