@@ -159,7 +159,7 @@ class ReaderData:
         sample["maps"][3] = np.minimum(bumps[:, 1].T @ bumps[:, 0], 1)
 
     def _on_clutter(self, crop: Array, own: Array, to_picture: Array, rng: Rng) -> Array:
-        """The die set down on a look-alike or a mesh, or else a busy ground would speak against it."""
+        """The die on a look-alike or a mesh, or else a busy ground would speak against it."""
         photo, spot = self.mined_photos[int(rng.integers(len(self.mined_photos)))]
         spot = Spot(spot.x, spot.y, spot.size * rng.uniform(0.45, 1))
         ground = cut_wide(photo.image_rgb, any_view(spot, rng, free=True))
