@@ -147,12 +147,11 @@ def as_shapes(outline: Outline, texts: Sequence[Text], temperature: float) -> li
 def _values(tops: Floats, fits: Floats, temperature: float) -> tuple[float, ...]:
     """Each value's chance, from each numeral's chance of being on top and its fit to each value.
 
-    Which numeral is on top is often truly open, so it is sharpened half as much as what they say.
+    Which numeral is on top is often truly open, so only what they say is sharpened.
     """
     count, fitting = fits.shape[1], fits.sum(axis=1, keepdims=True).clip(max=1)
     # What fits none of the faces was misread, or the top is a face that was not read at all.
     each = fits + (1 - fitting) * _LEAST_LEGIBLE / count
     weights = tops * each.sum(axis=1)
-    half = math.sqrt(temperature)
-    sharpened = np.array([tempered(row, half) for row in each.tolist()])
-    return tempered((weights @ sharpened + max(0, 1 - tops.sum()) / count).tolist(), half)
+    sharpened = np.array([tempered(row, temperature) for row in each.tolist()])
+    return tempered((weights @ sharpened + max(0, 1 - tops.sum()) / count).tolist(), 1)

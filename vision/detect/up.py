@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 _LENSES = np.array([0.0, 0.35, 0.7, 1.05, 1.4])  # The picture's longer side over the focal length.
 _MOST_PROPOSED = 40  # Each costs a pass over all dice, and so many hold the right one.
 _STEEPEST_TOP = math.radians(60)  # A cube that stands on a corner has its top at 55 degrees.
+_ASKEW = 0.15  # The likelihood of a camera that is not upright, or of a picture that was cropped.
 _ASTRAY = 0.01  # The likelihood of a die none of whose faces is flat: cocked, or misread.
 
 
@@ -38,8 +39,7 @@ class Up:
 def estimate_up(dice: Sequence[Witness], lean_error: float) -> Up:
     """Try the camera that each face implies, and weigh each by how many dice lie flat under it."""
     if len(dice) < 2:
-        best = (die.leans[die.chances.index(max(die.chances))] for die in dice)
-        return Up(tuple(best), tuple(die.chances for die in dice))
+        return _up_of_one(dice[0], lean_error) if dice else Up((), ())
     counts = [len(die.leans) for die in dice]
     starts, owner = np.cumsum([0, *counts[:-1]]), np.repeat(range(len(dice)), counts)
     places = np.array([die.place for die in dice])
@@ -69,6 +69,16 @@ def is_side(lean: complex, up: complex) -> bool:
     """Whether a face stands too steeply to be the top of any die, even of a cocked one."""
     depths = (math.sqrt(max(0.0, 1 - abs(each) ** 2)) for each in (lean, up))
     return (lean * up.conjugate()).real + math.prod(depths) < math.cos(_STEEPEST_TOP)
+
+
+def _up_of_one(die: Witness, lean_error: float) -> Up:
+    """The nets do not know where a die lies, and so what sideways lean a lens can account for."""
+    if len(die.leans) == 1:
+        return Up(die.leans, (die.chances,))
+    tilts = np.array(die.leans)[:, None] - _LENSES * die.place
+    askew = np.hypot(tilts.real, tilts.imag.clip(min=0)).min(axis=1)
+    weighed = die.chances * (np.exp(-((askew / lean_error) ** 2) / 2) + _ASKEW)
+    return Up((die.leans[weighed.argmax()],), (tuple((weighed / weighed.sum()).tolist()),))
 
 
 def _how_usual(tilts: NDArray[np.complex128]) -> NDArray[np.float64]:
