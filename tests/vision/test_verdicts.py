@@ -110,6 +110,12 @@ def test_a_die_that_is_led_to_a_neighbours_top_is_kept_unless_it_was_barely_foun
     assert [one.value for one in tops.values()] == values
 
 
+@pytest.mark.parametrize(("led_to", "value"), [(602, 3), (570, 6)])
+def test_a_side_face_gives_way_only_to_a_top_that_lies_elsewhere(led_to, value):
+    side, top = seen(600, {3: 1}, lean=0.4), seen(led_to, {6: 1}, lean=-0.7)
+    assert with_tops([side], {0: top}, (-0.7,), LIMITS)[0].value == value
+
+
 @pytest.mark.parametrize(("chance", "asked"), [(0.05, False), (0.4, True)])
 def test_a_near_miss_is_left_out_but_asked_about(chance, asked):
     decision = decided(seen(200, {0: 1 - chance, 2: chance}, pips=3))

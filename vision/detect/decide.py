@@ -1,6 +1,6 @@
 """Weighs a picture's candidates: which are pip dice, which other dice, and which nothing."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import cv2
@@ -11,6 +11,7 @@ from dicelens.vision.detect.augment import Candidate
 from dicelens.vision.detect.belief import belief, chance_by, in_company
 from dicelens.vision.detect.duplicates import is_part, suppress
 from dicelens.vision.detect.pips import NO_DIE
+from dicelens.vision.detect.up import is_side
 
 _MIDDLE_OF_FACE = np.s_[19:45, 19:45]
 _MOST_VERIFIED = 64  # Bounds the time for a picture of look-alikes. The rest keep their doubts.
@@ -84,12 +85,18 @@ def with_tops(
     That face may be listed already. A weak find was then a side of it. A strong one is a die of
     its own, which leans on its neighbour.
     """
+
+    def is_among(face: Candidate, others: Iterable[Candidate]) -> bool:
+        spots = [face.spot, *(one.spot for one in others)]
+        return next(suppress(spots, limits.same_candidate, limits)) != [0]
+
     tops = dict(enumerate(dice))
     for n, face in led.items():
         if abs(face.lean - ups[n]) > limits.cocked or face.chances[NO_DIE] >= limits.maybe_die:
             continue
-        spots = [face.spot, *(die.spot for m, die in tops.items() if m != n)]
-        if next(suppress(spots, limits.same_candidate, limits)) == [0]:
+        if is_side(dice[n].lean, ups[n]) and is_among(face, [dice[n]]):
+            continue  # It is the same side, and the reader only repeats the lean that it was told.
+        if not is_among(face, (die for m, die in tops.items() if m != n)):
             rules = (*dice[n].overruled_by, UP_RULE)
             tops[n] = replace(face, presence=dice[n].presence, overruled_by=rules)
         elif dice[n].score < limits.strong_find:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 _LENSES = np.array([0.0, 0.35, 0.7, 1.05, 1.4])  # The picture's longer side over the focal length.
 _MOST_PROPOSED = 40  # Each costs a pass over all dice, and so many hold the right one.
-_STEEPEST_TOP = math.radians(60)  # A cube that stands on a corner has its top at 55 degrees.
+_STEEPEST_TOP = math.radians(50)  # A cube that stands on an edge has its top at 45 degrees.
 _ASKEW = 0.15  # The likelihood of a camera that is not upright, or of a picture that was cropped.
 _ASTRAY = 0.01  # The likelihood of a die none of whose faces is flat: cocked, or misread.
 
@@ -66,7 +66,7 @@ def estimate_up(dice: Sequence[Witness], lean_error: float) -> Up:
 
 
 def is_side(lean: complex, up: complex) -> bool:
-    """Whether a face stands too steeply to be the top of any die, even of a cocked one."""
+    """Whether a face stands too steeply to be the top of a die, even of a cocked one."""
     depths = (math.sqrt(max(0.0, 1 - abs(each) ** 2)) for each in (lean, up))
     return (lean * up.conjugate()).real + math.prod(depths) < math.cos(_STEEPEST_TOP)
 
