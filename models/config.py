@@ -50,7 +50,8 @@ class Thresholds:
     maybe_other: float  # From this chance of another kind of die, the shape net looks too.
 
     # Deciding.
-    confirmed: float  # A value that the verifier finds this likely outweighs the count of pips.
+    confirmed: float  # A value that the verifier finds this likely outweighs the count of pips,
+    seconded: float  # if the reader gives it this chance too.
     plain_pips: float  # A near miss whose counted value is this clear is listed, with a doubt.
     maybe_die: float  # From this chance up, a thing that is left out raises `maybe-missed`.
     sure_find: float  # A pip die with a lower score is doubted: it is often a side face.

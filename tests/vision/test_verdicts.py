@@ -110,6 +110,11 @@ def test_a_die_that_is_led_to_a_neighbours_top_is_kept_unless_it_was_barely_foun
     assert [one.value for one in tops.values()] == values
 
 
+def test_a_side_that_is_led_to_the_top_of_its_own_die_is_no_second_die():
+    dice = [seen(200, {4: 1}), seen(232, {3: 1}, lean=0.6j)]
+    assert list(with_tops(dice, {1: seen(202, {4: 1})}, (0j, 0j), LIMITS)) == [0]
+
+
 @pytest.mark.parametrize(("led_to", "value"), [(602, 3), (570, 6)])
 def test_a_side_face_gives_way_only_to_a_top_that_lies_elsewhere(led_to, value):
     side, top = seen(600, {3: 1}, lean=0.4), seen(led_to, {6: 1}, lean=-0.7)
@@ -134,6 +139,29 @@ def test_the_verifier_never_drops_plain_pips_in_silence_that_another_net_believe
     assert ([die.value for die in pip_dice(decision)], decision.maybe_missed) == (values, missed)
     for die in pip_dice(decision):
         assert (die.doubts, die.overruled_by) == (("maybe-not-a-die",), ("plain-pips",))
+
+
+@pytest.mark.parametrize(("verdict", "values"), [(0.99, [4]), (0.8, [])])
+def test_pips_that_the_reader_and_the_verifier_are_sure_of_are_listed_in_any_company(
+    verdict, values
+):
+    faint = replace(verified(seen(200, {4: 1}), {"4": verdict, "no die": 1 - verdict}), score=0.15)
+    dice = pip_dice(decide([faint], replace(LIMITS, company_belief=(-9, 0, 0, 0))))
+    assert [(die.value, die.doubts) for die in dice] == [(n, ("maybe-not-a-die",)) for n in values]
+
+
+@pytest.mark.parametrize(("read", "doubts"), [(0.6, ()), (0.15, ("value",))])
+def test_the_verifier_outweighs_the_count_of_pips_only_with_the_reader(read, doubts):
+    die = seen(200, {5: read, 4: 1 - read}, pips=4)
+    verdict = verified(die, {"5": 0.9999, "4": 0.0001}).verdict
+    (die,) = pip_dice(decided(verifier.with_verdict(die, verdict)))
+    assert (die.value, die.doubts) == (5, doubts)
+
+
+def test_a_logo_has_the_pip_dice_around_it_for_company():
+    logo = verified(seen(600, {0: 0.7, 6: 0.12, 7: 0.18}, pips=0), {"no die": 0.7, "6": 0.3})
+    dice = [seen(x, {4: 1}) for x in (200, 300, 400)]
+    assert len(decide([logo, *dice], replace(LIMITS, company_belief=(0, 1, 2, 0))).pipped) == 4
 
 
 def verified(candidate, chances):

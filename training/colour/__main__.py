@@ -1,4 +1,4 @@
-"""Fits the models in calibration/colour/fitted/ again, in place. It takes about two minutes."""
+"""Fits the models in calibration/colour/fitted/ again, in place. It takes about three minutes."""
 
 import argparse
 from pathlib import Path

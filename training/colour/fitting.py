@@ -14,7 +14,7 @@ from dicelens.calibration.colour.space import Array
 from training.colour.simulated import Samples
 
 # Each pair is a learning rate and a number of passes over the samples.
-_SCHEDULE = ((3e-3, 3), (1e-3, 3), (2e-4, 2))
+_SCHEDULE = ((3e-3, 3), (1e-3, 3), (2e-4, 3), (5e-5, 2))
 _LIGHT_WEIGHTS = np.array([1.0, 1.5, 3.0])
 
 

@@ -59,10 +59,11 @@ def in_company(candidates: Sequence[Candidate], limits: Thresholds) -> dict[int,
     whole = whole_dice([one.spot for one in bodies], [one.face for one in bodies], limits)
     kept = [ranked[n] for n in whole]
     sizes = np.log([candidates[n].spot.size for n in kept])
-    kinds, chances = np.array([candidates[n].is_other for n in kept]), beliefs[kept]
+    pipped, chances = np.array([candidates[n].pipped for n in kept]), beliefs[kept]
+    same_kind = np.outer(pipped, pipped) + np.outer(1 - pipped, 1 - pipped)
     alike = np.abs(sizes - sizes[:, None]) < math.log(_ALIKE_IN_SIZE)
     np.fill_diagonal(alike, val=False)
-    kin = (alike & (kinds == kinds[:, None]) & (chances > _SURE)).sum(axis=1)
+    kin = (same_kind * (alike & (chances > _SURE))).sum(axis=1)
     look_alikes = (alike & (chances < 1 - _SURE)).sum(axis=1)
     company = np.log1p([np.minimum(kin, _MOST_KIN), np.minimum(look_alikes, _MOST_LOOK_ALIKES)])
     rows = zip(map(logit, chances.tolist()), *company.tolist(), strict=True)

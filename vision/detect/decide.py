@@ -14,6 +14,7 @@ from dicelens.vision.detect.pips import NO_DIE
 from dicelens.vision.detect.up import is_side
 
 _MIDDLE_OF_FACE = np.s_[19:45, 19:45]
+_MAYBE_ON_IT = 0.3  # The chance that a place is part of a die, by its outline.
 _MOST_VERIFIED = 64  # Bounds the time for a picture of look-alikes. The rest keep their doubts.
 LOGO_RULE, PLAIN_PIPS_RULE, UP_RULE = "logo-of-the-set", "plain-pips", "up"
 
@@ -33,9 +34,10 @@ def decide(candidates: Sequence[Candidate], limits: Thresholds) -> Decision:
     pipped, others, maybe_missed = [], [], False
     for n, evidence in in_company(candidates, limits).items():
         one, chance = candidates[n], chance_by(limits.company_belief, evidence)
-        if chance < limits.maybe_die and not _is_disputed(one, limits):
+        may_be_die = chance >= limits.maybe_die or _is_vouched_for(one, limits)
+        if not (may_be_die or _is_disputed(one, limits)):
             continue
-        if limits.maybe_die <= chance < 0.5 and _has_plain_pips(one, limits):
+        if chance < 0.5 and may_be_die and _has_plain_pips(one, limits):
             pipped.append(replace(one, presence=chance, overruled_by=(PLAIN_PIPS_RULE,)))
         elif chance < 0.5:
             maybe_missed = True
@@ -82,8 +84,8 @@ def with_tops(
 ) -> dict[int, Candidate]:
     """The dice by index, each replaced by the face that it was `led` to if that one lies flat.
 
-    That face may be listed already. A weak find was then a side of it. A strong one is a die of
-    its own, which leans on its neighbour.
+    That face may be listed already. A weak find, or one on that die's body, was then a side of it.
+    Any other is a die of its own, which leans on its neighbour.
     """
 
     def is_among(face: Candidate, others: Iterable[Candidate]) -> bool:
@@ -99,7 +101,7 @@ def with_tops(
         if not is_among(face, (die for m, die in tops.items() if m != n)):
             rules = (*dice[n].overruled_by, UP_RULE)
             tops[n] = replace(face, presence=dice[n].presence, overruled_by=rules)
-        elif dice[n].score < limits.strong_find:
+        elif dice[n].score < limits.strong_find or face.face.covers(dice[n].spot) > _MAYBE_ON_IT:
             del tops[n]
     return tops
 
@@ -116,6 +118,12 @@ def _has_plain_pips(candidate: Candidate, limits: Thresholds) -> bool:
     """Such a thing is shown with a doubt, even if it looks more like a button or a socket."""
     clear = candidate.pipped > 0.5 and _clarity(candidate) > limits.plain_pips
     return clear and candidate.counted > 0.75
+
+
+def _is_vouched_for(candidate: Candidate, limits: Thresholds) -> bool:
+    """Whether both nets that saw it close up are sure of its pips, however faintly it was found."""
+    opinions = (candidate.chances, candidate.verdict)
+    return all(one is not None and one[candidate.value] > limits.confirmed for one in opinions)
 
 
 def _is_disputed(candidate: Candidate, limits: Thresholds) -> bool:

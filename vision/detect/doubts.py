@@ -7,7 +7,7 @@ from dataclasses import replace
 from dicelens.models.config import Thresholds
 from dicelens.vision.detect.augment import Candidate
 from dicelens.vision.detect.numerals import AsShape
-from dicelens.vision.detect.pips import VALUES
+from dicelens.vision.detect.pips import NO_DIE, VALUES
 from dicelens.vision.detect.scores import tempered
 from dicelens.vision.detect.shapes import CLASS_OF_SIDES, PIP_DIE, UNREAD_DIE
 from dicelens.vision.detect.up import is_side
@@ -23,8 +23,11 @@ Size = tuple[int, int]  # A picture's width and height.
 def pip_die(candidate: Candidate, up: complex, size: Size, limits: Thresholds) -> Die:
     """`up` is the lean that it would have if it lay flat."""
     spot, chances = candidate.spot, tempered(candidate.chances[VALUES], limits.pip_temperature)
-    # The verifier is a better second opinion than the count, which takes glints for pips.
-    confirmed = candidate.verdict and candidate.verdict[candidate.value] > limits.confirmed
+    # The reader and the verifier together outweigh the count, which takes glints for pips.
+    read = sum(one.chances[candidate.value] for one in candidate.glances)
+    read /= sum(1 - one.chances[NO_DIE] for one in candidate.glances) + 1e-9
+    verdict = candidate.verdict[candidate.value] if candidate.verdict else 0
+    confirmed = verdict > limits.confirmed and read > limits.seconded
     miscounted = candidate.counted < 0.5 and not confirmed
     overruled = {
         COUNT_RULE: miscounted,
