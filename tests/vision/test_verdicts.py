@@ -240,6 +240,16 @@ def test_a_picture_is_a_logo_face_only_among_dice_of_its_set(colour, logo, pippe
     assert len(decision.others) == (not logo)
 
 
+@pytest.mark.parametrize(
+    ("shown", "colour", "guess"),
+    [((6, 3), BLUE, 1), ((1, 3), BLUE, 6), ((1, 6), BLUE, 6), ((6, 3), IVORY, 6)],
+)
+def test_a_logo_is_not_guessed_as_a_value_that_its_twins_show_in_pips(shown, colour, guess):
+    plain = [seen(200 * n, {value: 1}, colour=colour) for n, value in enumerate(shown, start=1)]
+    *_, logo = pip_dice(decided(*plain, seen(600, {6: 0.6, 1: 0.39, 0: 0.01}, pips=1)))
+    assert (logo.value, logo.doubts) == (guess, ("value",))
+
+
 def test_a_picture_among_many_numeral_dice_is_one_of_them():
     numerals = [seen(x, {7: 1}, shape="d6") for x in (700, 800, 900)]
     decision = decided(seen(200, {4: 1}), seen(400, {2: 1}), seen(600, {6: 0.3, 7: 0.7}), *numerals)

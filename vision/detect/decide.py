@@ -3,20 +3,17 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-import cv2
-import numpy as np
-
 from dicelens.models.config import Thresholds
 from dicelens.vision.detect.augment import Candidate
 from dicelens.vision.detect.belief import belief, chance_by, in_company
 from dicelens.vision.detect.duplicates import is_part, suppress
+from dicelens.vision.detect.logos import LOGO_RULE, bears_a_picture, by_elimination, is_of_their_set
 from dicelens.vision.detect.pips import NO_DIE
 from dicelens.vision.detect.up import is_side
 
-_MIDDLE_OF_FACE = np.s_[19:45, 19:45]
 _MAYBE_ON_IT = 0.3  # The chance that a place is part of a die, by its outline.
 _MOST_VERIFIED = 64  # Bounds the time for a picture of look-alikes. The rest keep their doubts.
-LOGO_RULE, PLAIN_PIPS_RULE, UP_RULE = "logo-of-the-set", "plain-pips", "up"
+PLAIN_PIPS_RULE, UP_RULE = "plain-pips", "up"
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,12 +38,13 @@ def decide(candidates: Sequence[Candidate], limits: Thresholds) -> Decision:
             pipped.append(replace(one, presence=chance, overruled_by=(PLAIN_PIPS_RULE,)))
         elif chance < 0.5:
             maybe_missed = True
-        elif one.outline is None or (one.pipped >= 0.5 and not _bears_a_picture(one)):
+        elif one.outline is None or (one.pipped >= 0.5 and not bears_a_picture(one)):
             pipped.append(replace(one, presence=chance * one.pipped))
-        elif _bears_a_picture(one) and _is_of_their_set(one, sure, limits):
+        elif bears_a_picture(one) and is_of_their_set(one, sure, limits):
             pipped.append(replace(one, presence=chance * one.pipped, overruled_by=(LOGO_RULE,)))
         else:
             others.append(replace(one, presence=chance))
+    pipped = [by_elimination(die, sure, limits) for die in pipped]
     return Decision(tuple(pipped), tuple(others), maybe_missed)
 
 
@@ -130,24 +128,3 @@ def _is_disputed(candidate: Candidate, limits: Thresholds) -> bool:
     """Whether the reader or the finder believes in plain pips. Those never go in silence."""
     backed = candidate.chances[NO_DIE] < 0.5 or candidate.score > limits.plain_find
     return backed and candidate.score > limits.sure_find and _has_plain_pips(candidate, limits)
-
-
-def _bears_a_picture(candidate: Candidate) -> bool:
-    """Whether the face shows neither pips that can be counted nor a plain numeral."""
-    unread = candidate.outline is not None and candidate.outline.sides is None
-    return candidate.counted < 0.5 and (0 if unread else 0.03) < candidate.pipped < 0.9
-
-
-def _is_of_their_set(candidate: Candidate, dice: Sequence[Candidate], limits: Thresholds) -> bool:
-    """Whether pip dice of its colour are several, and outnumber the dice without pips."""
-    middle = candidate.face.crop_rgb[_MIDDLE_OF_FACE]
-
-    def is_twin(die: Candidate) -> bool:
-        top = die.face.top
-        cells = cv2.resize(die.face.crop_rgb, top.shape, interpolation=cv2.INTER_AREA)
-        body = np.average(cells, axis=(0, 1), weights=top**2 + 1e-6)
-        alike = np.linalg.norm(middle - body, axis=2) < limits.same_colour
-        return bool(alike.mean() > limits.least_bare)
-
-    twins = sum(is_twin(die) for die in dice if die.pipped > limits.settled)
-    return twins > max(1, sum(1 - die.pipped > limits.settled for die in dice))

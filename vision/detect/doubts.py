@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from dicelens.models.config import Thresholds
 from dicelens.vision.detect.augment import Candidate
+from dicelens.vision.detect.logos import LOGO_RULE
 from dicelens.vision.detect.numerals import AsShape
 from dicelens.vision.detect.pips import NO_DIE, VALUES
 from dicelens.vision.detect.scores import tempered
@@ -34,9 +35,10 @@ def pip_die(candidate: Candidate, up: complex, size: Size, limits: Thresholds) -
         SIZE_RULE: spot.size < limits.smallest_px,
         SIDE_RULE: abs(up) > limits.low_camera and is_side(candidate.lean, up),
     }
+    is_guess = any(overruled.values()) or LOGO_RULE in candidate.overruled_by
     barely_found = candidate.score < limits.sure_find
     raised = {
-        DieDoubt.VALUE: max(chances) < limits.sure_value or any(overruled.values()),
+        DieDoubt.VALUE: max(chances) < limits.sure_value or is_guess,
         DieDoubt.MAYBE_NOT_A_DIE: candidate.presence < limits.sure_die or barely_found,
         DieDoubt.CUT_OFF: _margin(spot, size) < limits.cut_off * spot.size,
         DieDoubt.COCKED: abs(candidate.lean - up) > limits.cocked and not overruled[SIDE_RULE],
