@@ -40,7 +40,8 @@ class Thresholds:
     # Looking again.
     hopeless: float  # At this chance of no die, a weak find is dropped,
     unlikely: float  # and at this one, no find is centred afresh.
-    settled: float  # A class this likely needs no further views.
+    settled: float  # A class this likely needs no further views,
+    settled_live: float  # or this likely to the live reader, which is never as sure.
     off_centre: float  # A crop this far from its die is cut again: in a photo,
     off_centre_live: float  # in a live frame,
     off_centre_settled: float  # and in a live frame if the die is read all the same.

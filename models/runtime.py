@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -50,7 +51,8 @@ class Nets:
     """
 
     def __init__(self, folder: Path, *, live: bool = False, threads: int = 1) -> None:
-        self.thresholds = thresholds(folder)
+        limits = thresholds(folder)
+        self.thresholds = replace(limits, settled=limits.settled_live) if live else limits
         self._folder, self._threads, self._copy = folder, threads, "-live" if live else ""
 
     @cached_property
