@@ -24,7 +24,8 @@ def scan(rows):
     halves = [[(cell in "▀█#", cell in "▄█#") for cell in row] for row in rows]
     dark = np.array(halves).transpose(0, 2, 1).reshape(2 * len(rows), -1)
     picture = np.kron(np.where(dark, 0, 255), np.ones((6, 6))).astype(np.uint8)
-    return cv2.QRCodeDetector().detectAndDecode(picture)[0]
+    # The plain detector fails on about one sound code in a hundred.
+    return cv2.QRCodeDetectorAruco().detectAndDecode(picture)[0]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
