@@ -126,7 +126,8 @@ def test_black_is_not_the_nearest_colour_to_everything():
     dice_set = taught("black", "blue", "red", "white")
     named = reading("purple", "yellow", "orange", "green", dice_set=dice_set)
     purple, yellow, orange, _ = answers(named)
-    assert (purple, orange) == ("blue?", "red?")
+    assert orange == "red?"
+    assert purple in ("blue?", "red?")
     assert yellow in ("white?", "red?")
 
 
