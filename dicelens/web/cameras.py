@@ -219,7 +219,8 @@ class Cameras:
                 self._on_throw(throw)
 
         # The first throw should not have to wait for the larger nets.
-        threading.Thread(target=shipped(live=True).load_all).start()
+        for live in (True, False):
+            threading.Thread(target=shipped(live=live).load_all).start()
         camera.start(pass_on)
 
     def _release(self, owner: str | None) -> None:

@@ -164,6 +164,14 @@ def test_a_logo_has_the_pip_dice_around_it_for_company():
     assert len(decide([logo, *dice], replace(LIMITS, company_belief=(0, 1, 2, 0))).pipped) == 4
 
 
+@pytest.mark.parametrize(("shape", "missed"), [("d20", True), ("no die", False)])
+def test_the_verifier_never_drops_in_silence_what_the_reader_and_the_shape_net_believe_in(
+    shape, missed
+):
+    decision = decided(verified(seen(200, {7: 0.7, 0: 0.3}, shape=shape), {"no die": 1}))
+    assert (decision.others, decision.maybe_missed) == ((), missed)
+
+
 def verified(candidate, chances):
     return replace(candidate, verdict=tuple(chances.get(name, 0.0) for name in verifier.CLASSES))
 
@@ -213,6 +221,12 @@ def test_only_what_may_be_a_die_and_is_no_plain_one_is_verified_the_likeliest_fi
     ]
     assert in_doubt(candidates, LIMITS, fast=False) == [4, 3, 1]
     assert in_doubt(candidates, LIMITS, fast=True) == [3, 1]
+
+
+def test_what_the_reader_takes_for_a_die_is_verified_however_little_else_speaks_for_it():
+    candidates = [seen(100, {7: 0.6, 0: 0.4}), seen(300, {7: 0.4, 0: 0.6})]
+    doubting = replace(LIMITS, pip_belief=(-9, 0, 0, 0), other_belief=(-9, 0, 0, 0, 0))
+    assert in_doubt(candidates, doubting, fast=True) == [0]
 
 
 def test_a_weak_find_on_a_plain_die_is_dropped_before_the_larger_nets_look():

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from dicelens.models.config import Thresholds
+from dicelens.vision.detect import shapes
 from dicelens.vision.detect.augment import Candidate
 from dicelens.vision.detect.belief import belief, chance_by, in_company
 from dicelens.vision.detect.duplicates import is_part, suppress
@@ -70,7 +71,8 @@ def in_doubt(candidates: Sequence[Candidate], limits: Thresholds, *, fast: bool)
     for n, evidence in in_company(candidates, limits).items() if chances else ():
         if n in chances:
             chances[n] = max(chances[n], chance_by(limits.company_belief, evidence))
-    worth = (n for n in chances if chances[n] > limits.worth_verifying)
+    believed = {n for n in chances if candidates[n].chances[NO_DIE] < 0.5}  # By the reader.
+    worth = (n for n in chances if chances[n] > limits.worth_verifying or n in believed)
     return sorted(worth, key=lambda n: -chances[n])[:_MOST_VERIFIED]
 
 
@@ -125,6 +127,9 @@ def _is_vouched_for(candidate: Candidate, limits: Thresholds) -> bool:
 
 
 def _is_disputed(candidate: Candidate, limits: Thresholds) -> bool:
-    """Whether the reader or the finder believes in plain pips. Those never go in silence."""
+    """Whether some nets believe in plain pips, or in a plain shape. Those never go in silence."""
+    if candidate.outline and candidate.is_other and candidate.spot.size >= limits.smallest_px:
+        shaped = 1 - candidate.outline.chances[shapes.NO_DIE] > limits.certain
+        return shaped and candidate.chances[NO_DIE] < 0.5
     backed = candidate.chances[NO_DIE] < 0.5 or candidate.score > limits.plain_find
     return backed and candidate.score > limits.sure_find and _has_plain_pips(candidate, limits)
