@@ -91,6 +91,7 @@ class Run:
             draw = partial(replays[course.samples].draw, self._scaled(course.batch))
             learners[name] = Learner(net, course, draw)
         cores, first = max(1, (os.cpu_count() or 1) - 1), done
+        cv2.setNumThreads(1)  # A forked worker hangs if it has to end threads that it never got.
         harvests = DataLoader(
             self._harvests(number), None, sampler=range(done, total), num_workers=cores,
             worker_init_fn=_on_one_thread,
