@@ -98,6 +98,13 @@ def test_a_camera_is_too_low_sooner_when_the_reading_suffered(lean, chance, low)
     assert ("low-camera" in doubts) == low
 
 
+@pytest.mark.parametrize(("ground", "doubts"), [(5, ("no-dice", "too-dark")), (50, ("no-dice",))])
+def test_a_black_picture_with_bright_specks_and_no_dice_is_too_dark(ground, doubts):
+    picture = np.full((100, 100, 3), ground, np.uint8)
+    picture[::10] = 250
+    assert picture_doubts(picture, [], [], [], False, LIMITS) == doubts
+
+
 @pytest.mark.parametrize(
     ("led_to", "lean", "score", "values"),
     [(600, 0j, 0.8, [4, 6]), (600, 0.5j, 0.8, [4, 3]), (205, 0j, 0.3, [4]), (205, 0j, 0.8, [4, 3])],

@@ -28,11 +28,13 @@ def picture_doubts(
     step, faces = max(1, max(image_rgb.shape) // _SAMPLES_ACROSS), faces[:_MOST_JUDGED]
     parts = [face.crop_rgb[16:48, 16:48] for face in faces] or [image_rgb[::step, ::step]]
     brightest = max(map(_nearly_highest, parts))
+    # Of a black die on a black ground only the ink shows, and it can pass for no die at all.
+    unlit = not dice and _nearly_highest(parts[0], 0.75) < limits.dark
     sharp = _middle(map(sharpness, faces)) if faces else 1.0
     lean = _middle(map(abs, ups)) if ups else 0.0
     raised = {
         PictureDoubt.NO_DICE: all(die.value is None for die in dice),
-        PictureDoubt.TOO_DARK: brightest < (limits.dim if troubled else limits.dark),
+        PictureDoubt.TOO_DARK: unlit or brightest < (limits.dim if troubled else limits.dark),
         PictureDoubt.BLURRED: sharp < (limits.soft if troubled else limits.blurred),
         PictureDoubt.MAYBE_MISSED: maybe_missed,
         PictureDoubt.LOW_CAMERA: lean > (limits.low_camera if troubled else limits.lowest_camera),
@@ -54,8 +56,8 @@ def _middle(values: Iterable[float]) -> float:
     return (ranked[len(ranked) // 2] + ranked[(len(ranked) - 1) // 2]) / 2
 
 
-def _nearly_highest(image_rgb: Pixels) -> float:
-    """The 98th percentile of each pixel's strongest channel. NumPy's own is slow to import."""
+def _nearly_highest(image_rgb: Pixels, share: float = 0.98) -> float:
+    """A percentile of each pixel's strongest channel. NumPy's own is slow to import."""
     strongest = np.maximum(np.maximum(image_rgb[..., 0], image_rgb[..., 1]), image_rgb[..., 2])
-    rank = int(0.98 * strongest.size)
+    rank = int(share * strongest.size)
     return float(np.partition(strongest, rank, axis=None)[rank])
