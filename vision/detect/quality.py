@@ -1,6 +1,7 @@
 """Doubts about a whole picture."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from statistics import median
 
 import cv2
 import numpy as np
@@ -30,8 +31,8 @@ def picture_doubts(
     brightest = max(map(_nearly_highest, parts))
     # Of a black die on a black ground only the ink shows, and it can pass for no die at all.
     unlit = not dice and _nearly_highest(parts[0], 0.75) < limits.dark
-    sharp = _middle(map(sharpness, faces)) if faces else 1.0
-    lean = _middle(map(abs, ups)) if ups else 0.0
+    sharp = median(map(sharpness, faces)) if faces else 1.0
+    lean = median(map(abs, ups)) if ups else 0.0
     raised = {
         PictureDoubt.NO_DICE: all(die.value is None for die in dice),
         PictureDoubt.TOO_DARK: unlit or brightest < (limits.dim if troubled else limits.dark),
@@ -48,12 +49,6 @@ def sharpness(face: Face) -> float:
     steps = cv2.morphologyEx(middle, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
     ranges = (cv2.minMaxLoc(channel)[:2] for channel in cv2.split(middle))
     return _nearly_highest(np.asarray(steps)) / max(1.0, *(high - low for low, high in ranges))
-
-
-def _middle(values: Iterable[float]) -> float:
-    """The median. Both `statistics` and NumPy's own are slow to import."""
-    ranked = sorted(values)
-    return (ranked[len(ranked) // 2] + ranked[(len(ranked) - 1) // 2]) / 2
 
 
 def _nearly_highest(image_rgb: Pixels, share: float = 0.98) -> float:
